@@ -1,0 +1,6 @@
+mod compare;
+mod diff;
+mod problems;
+mod scan;
+mod text;
+mod verdict;

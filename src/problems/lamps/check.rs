@@ -1,0 +1,78 @@
+//! Judges a list of lamp configurations, and names the rule that a wrong one breaks.
+
+use super::{IMPOSSIBLE, PERIOD, Party, Pattern, bit, members};
+use crate::scan::{Flaw, Spacing, rows};
+use crate::text::{count, quote};
+
+pub fn check(party: &Party, text: &[u8], spacing: Spacing) -> Result<(), Flaw> {
+    let mut rows = rows(text, spacing);
+    let (mut line, mut previous) = (0, None);
+    for wanted in party.finals() {
+        let Some(row) = rows.next() else {
+            return Err(Flaw::new(line + 1, missing(party, wanted)));
+        };
+        if pattern_of(party, row.bytes) != Some(wanted) {
+            return Err(Flaw::new(row.line, explain(party, row.bytes, previous, Some(wanted))));
+        }
+        (line, previous) = (row.line, Some(wanted));
+    }
+    if previous.is_none() {
+        let row = rows.next().ok_or_else(|| Flaw::new(1, "expected IMPOSSIBLE, found nothing"))?;
+        if row.bytes != IMPOSSIBLE {
+            let reason = format!("expected IMPOSSIBLE, but {}", explain(party, row.bytes, None, None));
+            return Err(Flaw::new(row.line, reason));
+        }
+    }
+    match (rows.next(), previous) {
+        (None, _) => Ok(()),
+        (Some(row), None) => Err(Flaw::new(row.line, "nothing may follow IMPOSSIBLE")),
+        (Some(row), Some(_)) => Err(Flaw::new(row.line, explain(party, row.bytes, previous, None))),
+    }
+}
+
+/// The pattern that `row` repeats, if it is a whole row that repeats one.
+fn pattern_of(party: &Party, row: &[u8]) -> Option<Pattern> {
+    let (head, tail) = row.split_at(row.len().min(PERIOD as usize));
+    if row.len() != party.lamps as usize || !row.starts_with(tail) {
+        return None;
+    }
+    head.iter().zip(1..).try_fold(0, |pattern, (state, lamp)| match state {
+        b'0' => Some(pattern),
+        b'1' => Some(pattern | bit(lamp)),
+        _ => None,
+    })
+}
+
+/// Why `row` cannot stand after `previous`, where `wanted` is due.
+fn explain(party: &Party, row: &[u8], previous: Option<Pattern>, wanted: Option<Pattern>) -> String {
+    if row == IMPOSSIBLE {
+        return format!(
+            "found IMPOSSIBLE, but {} can be reached",
+            count(party.finals().count(), "configuration")
+        );
+    }
+    if row.iter().any(|state| !b"01".contains(state)) {
+        return format!("{} is not a row of 0 and 1", quote(row));
+    }
+    if row.len() != party.lamps as usize {
+        return format!("the row has {}, not {}", count(row.len(), "lamp"), party.lamps);
+    }
+    for (list, state, name) in [(&party.on, b'1', "ON"), (&party.off, b'0', "OFF")] {
+        if let Some(lamp) = list.iter().find(|&&lamp| row[lamp as usize - 1] != state) {
+            return format!("lamp {lamp} must be {name}");
+        }
+    }
+    let reachable = |found: &Pattern| members(party.reachable()).any(|pattern| pattern == *found);
+    match (pattern_of(party, row).filter(reachable), wanted) {
+        (None, _) => format!("{} cannot be reached with C = {}", quote(row), party.presses),
+        (Some(found), Some(wanted)) if found > wanted => missing(party, wanted) + ", or comes too late",
+        (found, _) if found == previous => "the row repeats the one before it".to_owned(),
+        _ => "the rows are not in ascending order".to_owned(),
+    }
+}
+
+fn missing(party: &Party, pattern: Pattern) -> String {
+    let mut row = Vec::new();
+    party.write_row(pattern, &mut row);
+    format!("configuration {} is missing", quote(&row))
+}

@@ -1,0 +1,160 @@
+//! Party Lamps: the states that N lamps can be in after exactly C presses of four buttons.
+//!
+//! Every button treats lamp k and lamp k + 6 alike, so a state is a [`Pattern`] of six lamps.
+//! docs/problems.md says why sixteen sets of buttons are all that needs trying.
+
+mod check;
+mod generate;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use super::{Instance, Problem};
+use crate::scan::{Flaw, Spacing, Tokens};
+
+const LEAST_LAMPS: u32 = 10;
+const MOST_LAMPS: u32 = 100;
+const MOST_PRESSES: u64 = 10_000;
+const MOST_LAMPS_SOLVED: u32 = 1_000_000;
+const IMPOSSIBLE: &[u8] = b"IMPOSSIBLE";
+
+/// Lamps 1 to 6, with lamp 1 in the highest bit, so that patterns sort as their rows do.
+type Pattern = u8;
+const PERIOD: u32 = 6;
+const ALL_ON: Pattern = 0b111111;
+const BUTTONS: [Pattern; 4] = [ALL_ON, 0b101010, 0b010101, 0b100100];
+
+fn bit(lamp: u32) -> Pattern {
+    0b100000 >> ((lamp - 1) % PERIOD)
+}
+
+pub struct Lamps;
+
+#[derive(Clone)]
+struct Party {
+    lamps: u32,
+    presses: u64,
+    on: Vec<u32>,
+    off: Vec<u32>,
+}
+
+impl Problem for Lamps {
+    fn names(&self) -> &'static [&'static str] {
+        &["lamps"]
+    }
+
+    fn read(&self, tokens: &mut Tokens, strays: &mut Vec<Flaw>) -> Result<Box<dyn Instance>, Flaw> {
+        let what = format_args!("the number of lamps N (1 to {MOST_LAMPS_SOLVED})");
+        let lamps = tokens.integer(what, 1..=MOST_LAMPS_SOLVED.into())? as u32;
+        if !(LEAST_LAMPS..=MOST_LAMPS).contains(&lamps) {
+            strays.push(
+                tokens.flaw(format!("N is {lamps}; the statement allows {LEAST_LAMPS} to {MOST_LAMPS}")),
+            );
+        }
+        let presses = tokens.integer("the number of presses C (0 to 2^64 - 1)", 0..=u64::MAX.into())? as u64;
+        if presses > MOST_PRESSES {
+            strays.push(tokens.flaw(format!("C is {presses}; the statement allows 0 to {MOST_PRESSES}")));
+        }
+
+        let mut listed_as: Vec<Option<bool>> = vec![None; lamps as usize + 1];
+        let mut repeat: Option<Flaw> = None;
+        let mut read_list = |state: &str, lit: bool| -> Result<Vec<u32>, Flaw> {
+            let mut list = Vec::new();
+            let what = format_args!("a lamp that is {state} (1 to {lamps}) or -1");
+            loop {
+                let lamp = match tokens.integer(what, -1..=lamps.into())? {
+                    -1 => return Ok(list),
+                    0 => return Err(tokens.flaw(format!("expected {what}, found `0`"))),
+                    lamp => lamp as u32,
+                };
+                if let Some(earlier) = listed_as[lamp as usize].replace(lit) {
+                    let how = if earlier == lit { "twice" } else { "as both ON and OFF" };
+                    repeat.get_or_insert_with(|| tokens.flaw(format!("lamp {lamp} is listed {how}")));
+                }
+                list.push(lamp);
+            }
+        };
+        let (on, off) = (read_list("ON", true)?, read_list("OFF", false)?);
+        strays.extend(repeat);
+        Ok(Box::new(Party { lamps, presses, on, off }))
+    }
+
+    fn generate(&self, seed: u64, index: usize) -> Box<dyn Instance> {
+        Box::new(generate::party(seed, index))
+    }
+}
+
+impl Party {
+    /// The patterns that exactly C presses can make, as a set of bits.
+    fn reachable(&self) -> u64 {
+        let existing = ALL_ON << PERIOD.saturating_sub(self.lamps) & ALL_ON;
+        let mut patterns = 0;
+        for odd_buttons in 0..16_u32 {
+            let spare = self.presses.checked_sub(odd_buttons.count_ones().into());
+            if spare.is_some_and(|spare| spare % 2 == 0) {
+                let pressed = (0..4).filter(|button| odd_buttons >> button & 1 == 1);
+                patterns |= 1 << (pressed.fold(ALL_ON, |state, button| state ^ BUTTONS[button]) & existing);
+            }
+        }
+        patterns
+    }
+
+    /// The reachable patterns that fit both lists, ascending.
+    fn finals(&self) -> impl Iterator<Item = Pattern> {
+        let mask = |list: &[u32]| list.iter().fold(0, |mask, &lamp| mask | bit(lamp));
+        let (on, off) = (mask(&self.on), mask(&self.off));
+        members(self.reachable()).filter(move |pattern| pattern & on == on && pattern & off == 0)
+    }
+
+    fn write_row(&self, pattern: Pattern, output: &mut Vec<u8>) {
+        let (start, length) = (output.len(), self.lamps as usize);
+        output.extend((1..=PERIOD.min(self.lamps)).map(|lamp| b'0' + u8::from(pattern & bit(lamp) != 0)));
+        while let done = output.len() - start
+            && done < length
+        {
+            output.extend_from_within(start..start + done.min(length - done));
+        }
+    }
+}
+
+fn members(mut set: u64) -> impl Iterator<Item = Pattern> {
+    std::iter::from_fn(move || {
+        let least = set.trailing_zeros() as Pattern;
+        set &= set.checked_sub(1)?;
+        Some(least)
+    })
+}
+
+impl Instance for Party {
+    fn solve(&self, output: &mut Vec<u8>) {
+        let start = output.len();
+        for pattern in self.finals() {
+            self.write_row(pattern, output);
+            output.push(b'\n');
+        }
+        if output.len() == start {
+            output.extend(IMPOSSIBLE);
+            output.push(b'\n');
+        }
+    }
+
+    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), Flaw> {
+        check::check(self, text, spacing)
+    }
+
+    fn smaller(&self) -> Vec<String> {
+        generate::smaller(self).iter().map(Party::to_string).collect()
+    }
+}
+
+impl fmt::Display for Party {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}\n{}", self.lamps, self.presses)?;
+        for list in [&self.on, &self.off] {
+            list.iter().try_for_each(|lamp| write!(out, "{lamp} "))?;
+            writeln!(out, "-1")?;
+        }
+        Ok(())
+    }
+}

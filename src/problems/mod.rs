@@ -1,0 +1,64 @@
+//! The built-in problems.
+
+mod lamps;
+mod rockgame;
+
+use std::fmt::Display;
+
+use fastrand::Rng;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::scan::{Flaw, Spacing, Tokens};
+
+pub static ALL: &[&dyn Problem] = &[&lamps::Lamps, &rockgame::RockGame];
+
+pub trait Problem: Sync {
+    /// The program name, then its aliases, in lower case.
+    fn names(&self) -> &'static [&'static str];
+
+    /// Reads one input. What strays from the statement but still has an answer goes to `strays`.
+    fn read(&self, tokens: &mut Tokens, strays: &mut Vec<Flaw>) -> Result<Box<dyn Instance>, Flaw>;
+
+    /// The input at `index` of the series that `seed` picks: edges first, then random ones.
+    /// It keeps to the statement.
+    fn generate(&self, seed: u64, index: usize) -> Box<dyn Instance>;
+}
+
+/// One input of a problem. It displays as the file that the grader would hold.
+pub trait Instance: Display {
+    /// Appends a right answer to `output`.
+    fn solve(&self, output: &mut Vec<u8>);
+
+    /// Judges an output or an answer file by the statement's rules.
+    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), Flaw>;
+
+    /// Strictly smaller inputs, boldest first. Those that stray from the statement are passed over.
+    fn smaller(&self) -> Vec<String>;
+}
+
+impl dyn Problem {
+    pub fn name(&self) -> &'static str {
+        self.names()[0]
+    }
+
+    /// Reads a whole decoded input file.
+    pub fn parse(&self, text: &[u8]) -> Result<(Box<dyn Instance>, Vec<Flaw>), Flaw> {
+        let (mut tokens, mut strays) = (Tokens::new(text), Vec::new());
+        let instance = self.read(&mut tokens, &mut strays)?;
+        strays.extend(tokens.leftover());
+        Ok((instance, strays))
+    }
+}
+
+/// The problem with this name or alias, in any letter case.
+pub fn find(name: &str) -> Option<&'static dyn Problem> {
+    let answers_to =
+        |problem: &&dyn Problem| problem.names().iter().any(|own| own.eq_ignore_ascii_case(name));
+    ALL.iter().copied().find(answers_to)
+}
+
+/// Randomness that depends on nothing but its two arguments, so cases can be made in any order.
+/// Draw fixed-width integers from it: `usize` differs between machines.
+fn rng(seed: u64, index: usize) -> Rng {
+    Rng::with_seed(xxh3_64_with_seed(&(index as u64).to_le_bytes(), seed))
+}

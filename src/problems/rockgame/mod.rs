@@ -1,0 +1,76 @@
+//! The Rock Game: a cycle through all states of N holes, changing one hole a move.
+
+mod check;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use super::{Instance, Problem, rng};
+use crate::scan::{Flaw, Spacing, Tokens};
+
+const MOST_HOLES: u8 = 15;
+const MOST_HOLES_SOLVED: u8 = 20;
+
+pub struct RockGame;
+
+struct Board {
+    holes: usize,
+}
+
+impl Problem for RockGame {
+    fn names(&self) -> &'static [&'static str] {
+        &["rockgame", "rocks"]
+    }
+
+    fn read(&self, tokens: &mut Tokens, strays: &mut Vec<Flaw>) -> Result<Box<dyn Instance>, Flaw> {
+        let what = format_args!("the number of holes N (1 to {MOST_HOLES_SOLVED})");
+        let holes = tokens.integer(what, 1..=MOST_HOLES_SOLVED.into())? as usize;
+        if holes > MOST_HOLES.into() {
+            strays.push(tokens.flaw(format!("N is {holes}; the statement allows 1 to {MOST_HOLES}")));
+        }
+        Ok(Box::new(Board { holes }))
+    }
+
+    fn generate(&self, seed: u64, index: usize) -> Box<dyn Instance> {
+        let holes =
+            if index < MOST_HOLES.into() { index + 1 } else { rng(seed, index).u8(1..=MOST_HOLES).into() };
+        Box::new(Board { holes })
+    }
+}
+
+impl Instance for Board {
+    /// The reflected Gray code. The rows so far, backwards and with a new hole covered, come next;
+    /// and backwards they are themselves with their newest hole turned over, so a copy will do.
+    fn solve(&self, output: &mut Vec<u8>) {
+        let (start, width) = (output.len(), self.holes + 1);
+        output.reserve(((1 << self.holes) + 1) * width);
+        output.resize(start + self.holes, b'O');
+        output.push(b'\n');
+        for hole in (0..self.holes).rev() {
+            let half = output.len();
+            output.extend_from_within(start..half);
+            for row in output[half..].chunks_exact_mut(width) {
+                row[hole] = b'X';
+                if hole + 1 < self.holes {
+                    row[hole + 1] ^= b'O' ^ b'X';
+                }
+            }
+        }
+        output.extend_from_within(start..start + width);
+    }
+
+    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), Flaw> {
+        check::check(self.holes, text, spacing)
+    }
+
+    fn smaller(&self) -> Vec<String> {
+        (1..self.holes).map(|holes| Self { holes }.to_string()).collect()
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.holes)
+    }
+}

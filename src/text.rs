@@ -1,0 +1,114 @@
+//! Bytes to text, and text made safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+/// Drops a byte-order mark and turns UTF-16 into UTF-8.
+///
+/// Bytes that are not text come back as they are, so that two different files never look alike.
+pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (Cow::Borrowed(text), _, _) => Cow::Borrowed(text.as_bytes()),
+        (Cow::Owned(text), _, false) => Cow::Owned(text.into_bytes()),
+        (Cow::Owned(_), _, true) => Cow::Borrowed(bytes),
+    }
+}
+
+/// A file as the grader would hold it: decoded, with LF line ends.
+pub fn as_on_grader(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let text = decode(bytes);
+    match text.find(b"\r\n") {
+        Some(_) => Cow::Owned(text.replace(b"\r\n", b"\n")),
+        None => text,
+    }
+}
+
+/// One line that is safe in a terminal and in XML: control, invisible and invalid bytes are escaped.
+pub fn printable(bytes: &[u8]) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            match letter {
+                ' '..='~' => shown.push(letter),
+                _ if letter.is_ascii() => shown.extend((letter as u8).escape_ascii().map(char::from)),
+                _ if is_invisible(letter) => shown.extend(letter.escape_unicode()),
+                _ => shown.push(letter),
+            }
+        }
+        let _ = write!(shown, "{}", chunk.invalid().escape_ascii());
+    }
+    shown
+}
+
+fn is_invisible(letter: char) -> bool {
+    letter.is_control()
+        || letter.is_whitespace()
+        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(letter, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A path, made [`printable`].
+pub fn show(path: impl AsRef<Path>) -> String {
+    printable(path.as_ref().as_os_str().as_encoded_bytes())
+}
+
+/// The first `width` characters, made [`printable`].
+fn clip(bytes: &[u8], width: usize) -> String {
+    match bytes.char_indices().nth(width) {
+        Some((end, _, _)) => printable(&bytes[..end]) + "…",
+        None => printable(bytes),
+    }
+}
+
+/// A token from a file, short enough for a message.
+pub fn quote(token: &[u8]) -> String {
+    format!("`{}`", clip(token, 32))
+}
+
+/// The first and last lines of a text, `most` in all, each made [`printable`].
+pub fn excerpt(bytes: &[u8], most: usize) -> String {
+    let total = bytes.lines().count();
+    let hidden = most / 2..total.saturating_sub(most - most / 2);
+    let mut shown: Vec<String> = Vec::new();
+    for (index, line) in bytes.lines().enumerate() {
+        if !hidden.contains(&index) {
+            shown.push(clip(&line.replace(b"\t", b"    "), 200));
+        } else if index == hidden.start {
+            shown.push(format!("… {}", count(hidden.len(), "more line")));
+        }
+    }
+    shown.join("\n")
+}
+
+/// "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decoding_drops_marks_and_keeps_bytes_that_are_not_text() {
+        assert_eq!(*decode(b"\xef\xbb\xbf10"), *b"10");
+        assert_eq!(*decode(b"\xff\xfe1\x000\x00"), *b"10");
+        assert_eq!(*decode(b"\xfe\xff\x001\x000"), *b"10");
+        assert_eq!(*decode(b"caf\xe9"), *b"caf\xe9");
+    }
+
+    #[test]
+    fn control_and_invalid_bytes_are_escaped() {
+        assert_eq!(printable(b"\x1b[31m\t\r\xff"), r"\x1b[31m\t\r\xff");
+        assert_eq!(printable("é\u{a0}\u{9b}\u{202e}".as_bytes()), r"é\u{a0}\u{9b}\u{202e}");
+    }
+
+    #[test]
+    fn an_excerpt_keeps_both_ends() {
+        assert_eq!(excerpt(b"1\n2\n3\n4\n5\n6\n7\n", 4), "1\n2\n… 3 more lines\n6\n7");
+        assert_eq!(excerpt(b"1\n2\n3\n", 4), "1\n2\n3");
+    }
+}

@@ -1,0 +1,169 @@
+//! Verdicts, the evidence for them, and their totals.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::diff::Diff;
+
+/// The words and their exit codes are promised to scripts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Passed,
+    Solved,
+    Skipped,
+    WrongAnswer,
+    BadAnswer,
+    NoOutput,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    InvalidInput,
+    UnknownProgram,
+    Error,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Solved => "solved",
+            Self::Skipped => "skipped",
+            Self::WrongAnswer => "wrong-answer",
+            Self::BadAnswer => "bad-answer",
+            Self::NoOutput => "no-output",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::RuntimeError => "runtime-error",
+            Self::CompileError => "compile-error",
+            Self::InvalidInput => "invalid-input",
+            Self::UnknownProgram => "unknown-program",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn status(self) -> Status {
+        match self {
+            Self::Passed | Self::Solved | Self::Skipped => Status::Fine,
+            Self::InvalidInput | Self::UnknownProgram | Self::Error => Status::Trouble,
+            _ => Status::Failed,
+        }
+    }
+
+    pub fn is_fine(self) -> bool {
+        self.status() == Status::Fine
+    }
+}
+
+/// An exit code. The highest one of a run wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Fine = 0,
+    Failed = 1,
+    Trouble = 2,
+}
+
+/// A verdict with its evidence. Every text in it is bounded and safe to print.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    /// What the user might try next.
+    pub hint: Option<&'static str>,
+    pub diff: Option<Diff>,
+    /// What a solution, a checker or a compiler wrote to standard error.
+    pub stderr: Option<String>,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()), ..verdict.into() }
+    }
+
+    /// The same evidence as an `error`, for a failure of `culprit` that is not the solution's fault.
+    pub fn blame(self, culprit: &str) -> Self {
+        let cause = self.message.as_deref().unwrap_or(self.verdict.word());
+        let message = Some(format!("{culprit} failed: {cause}"));
+        Self { verdict: Verdict::Error, message, hint: None, ..self }
+    }
+}
+
+impl From<Verdict> for Finding {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, message: None, hint: None, diff: None, stderr: None }
+    }
+}
+
+impl From<anyhow::Error> for Finding {
+    fn from(error: anyhow::Error) -> Self {
+        Self::new(Verdict::Error, format!("{error:#}"))
+    }
+}
+
+/// What a user's solution used on one case.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub peak_kib: u64,
+}
+
+/// All that the reports know about one case.
+#[derive(Debug)]
+pub struct CaseResult<'a> {
+    pub folder: &'a Path,
+    pub input: PathBuf,
+    pub program: Option<&'a str>,
+    /// The user's source file or command.
+    pub solution: Option<&'a str>,
+    pub finding: Finding,
+    pub answer: Option<PathBuf>,
+    /// Whether the answer is an `X.out` beside the input.
+    pub answer_is_out: bool,
+    pub output: Option<PathBuf>,
+    pub warnings: Vec<String>,
+    pub usage: Option<Usage>,
+    /// The input itself, if the case failed and the input is short.
+    pub short_input: Option<String>,
+}
+
+impl<'a> CaseResult<'a> {
+    pub fn new(folder: &'a Path, input: PathBuf, finding: Finding) -> Self {
+        Self {
+            folder,
+            input,
+            program: None,
+            solution: None,
+            finding,
+            answer: None,
+            answer_is_out: false,
+            output: None,
+            warnings: Vec::new(),
+            usage: None,
+            short_input: None,
+        }
+    }
+}
+
+/// How many cases earned each verdict, in the verdicts' order.
+#[derive(Debug, Default)]
+pub struct Tally(std::collections::BTreeMap<Verdict, usize>);
+
+impl Tally {
+    pub fn add(&mut self, verdict: Verdict) {
+        *self.0.entry(verdict).or_default() += 1;
+    }
+
+    pub fn counts(&self) -> impl Iterator<Item = (Verdict, usize)> {
+        self.0.iter().map(|(&verdict, &count)| (verdict, count))
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    pub fn status(&self) -> Status {
+        self.0.keys().map(|verdict| verdict.status()).max().unwrap_or(Status::Fine)
+    }
+}
