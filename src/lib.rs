@@ -1,5 +1,9 @@
+mod cases;
 mod compare;
 mod diff;
+mod disk;
+mod interrupt;
+mod parallel;
 mod problems;
 mod scan;
 mod text;

@@ -75,11 +75,17 @@ pub struct Finding {
     pub diff: Option<Diff>,
     /// What a solution, a checker or a compiler wrote to standard error.
     pub stderr: Option<String>,
+    /// Whether the cause lies outside the case, as a compile error does, so that saying it once is enough.
+    pub shared: bool,
 }
 
 impl Finding {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { message: Some(message.into()), ..verdict.into() }
+    }
+
+    pub fn shared(self) -> Self {
+        Self { shared: true, ..self }
     }
 
     /// The same evidence as an `error`, for a failure of `culprit` that is not the solution's fault.
@@ -92,7 +98,7 @@ impl Finding {
 
 impl From<Verdict> for Finding {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, message: None, hint: None, diff: None, stderr: None }
+        Self { verdict, message: None, hint: None, diff: None, stderr: None, shared: false }
     }
 }
 
@@ -121,6 +127,7 @@ pub struct CaseResult<'a> {
     pub answer: Option<PathBuf>,
     /// Whether the answer is an `X.out` beside the input.
     pub answer_is_out: bool,
+    /// The file that holds the output, if any does.
     pub output: Option<PathBuf>,
     pub warnings: Vec<String>,
     pub usage: Option<Usage>,

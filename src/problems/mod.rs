@@ -22,6 +22,11 @@ pub trait Problem: Sync {
     /// The input at `index` of the series that `seed` picks: edges first, then random ones.
     /// It keeps to the statement.
     fn generate(&self, seed: u64, index: usize) -> Box<dyn Instance>;
+
+    /// How many inputs the statement allows, if they are so few that the series begins with all of them.
+    fn input_count(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// One input of a problem. It displays as the file that the grader would hold.

@@ -37,6 +37,10 @@ impl Problem for RockGame {
             if index < MOST_HOLES.into() { index + 1 } else { rng(seed, index).u8(1..=MOST_HOLES).into() };
         Box::new(Board { holes })
     }
+
+    fn input_count(&self) -> Option<usize> {
+        Some(MOST_HOLES.into())
+    }
 }
 
 impl Instance for Board {
