@@ -3,6 +3,7 @@ mod compare;
 mod diff;
 mod disk;
 mod interrupt;
+mod outputs;
 mod parallel;
 mod problems;
 mod scan;
