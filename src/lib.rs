@@ -6,6 +6,8 @@ mod interrupt;
 mod outputs;
 mod parallel;
 mod problems;
+mod process;
 mod scan;
+mod solution;
 mod text;
 mod verdict;

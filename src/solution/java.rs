@@ -1,0 +1,83 @@
+//! What Java needs to know about a source: what its file must be called, and which class to run.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// Comments and literals, which are passed over; then words and the marks that matter.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|[\w$.\x{80}-\x{10ffff}]+|[{};(]"#,
+    )
+    .expect("the pattern is valid")
+});
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Classes {
+    /// The public class, which the file must be named for.
+    pub public: Option<String>,
+    /// The class that has `main`, with its package.
+    pub main: Option<String>,
+}
+
+pub fn classes(source: &str) -> Classes {
+    let tokens = TOKEN.find_iter(source).map(|token| token.as_str());
+    let tokens: Vec<&str> = tokens.filter(|token| !token.starts_with(['/', '"', '\''])).collect();
+    let (mut package, mut public) = (String::new(), None);
+    let mut mains: Vec<String> = Vec::new();
+    // For each open brace, the class whose body it begins.
+    let mut nesting: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public, mut is_static) = (None, false, false);
+    for at in 0..tokens.len() {
+        match tokens[at..] {
+            ["package", name, ..] if nesting.is_empty() => package = format!("{name}."),
+            ["public", ..] => is_public = true,
+            ["static", ..] => is_static = true,
+            ["class" | "interface" | "enum" | "record", name, ..] if declared.is_none() => {
+                declared = Some(name);
+                public = public.or(declared.filter(|_| is_public && nesting.is_empty()));
+            }
+            ["void", "main", "(", ..] if is_static => {
+                mains
+                    .extend(nesting.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")));
+            }
+            [mark @ ("{" | "}" | ";"), ..] => {
+                match mark {
+                    "{" => nesting.push(declared),
+                    "}" => _ = nesting.pop(),
+                    _ => {}
+                }
+                (declared, is_public, is_static) = (None, false, false);
+            }
+            _ => {}
+        }
+    }
+    let main = mains.iter().min_by_key(|name| (Some(name.as_str()) != public, name.contains('$')));
+    Classes {
+        public: public.map(str::to_owned),
+        main: main.map(String::as_str).or(public).map(|name| package + name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_main_class_is_found_among_decoys() {
+        let source = r#"package usaco.dec16; // public class Comment {
+            class Helper { char c = '{'; String s = "class Text { static void main("; Object o = int.class; }
+            final class lamps { /* } */ static class Inner {} static public void main(String... a) {} }
+            public final class Other {}"#;
+        let found = classes(source);
+        assert_eq!(found, Classes { public: Some("Other".into()), main: Some("usaco.dec16.lamps".into()) });
+    }
+
+    #[test]
+    fn the_public_class_goes_first_and_a_nested_one_last() {
+        let main = "public static void main(String[] a) {}";
+        let of = |source: String| classes(&source).main.unwrap();
+        assert_eq!(of(format!("class A {{ {main} }} public class B {{ {main} }}")), "B");
+        assert_eq!(of(format!("public class A {{ static class B {{ {main} }} }}")), "A$B");
+    }
+}
