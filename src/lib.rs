@@ -1,3 +1,4 @@
+mod batch;
 mod cases;
 mod compare;
 mod diff;
@@ -5,9 +6,12 @@ mod disk;
 mod interrupt;
 mod outputs;
 mod parallel;
+mod plan;
 mod problems;
 mod process;
 mod scan;
 mod solution;
+mod stress;
 mod text;
+mod trial;
 mod verdict;
