@@ -1,0 +1,58 @@
+//! Wires up `solve` and `gen`, which need nothing but a built-in problem.
+
+use std::io::Read;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+
+use super::Context;
+use super::args::{Format, Gen, Solve};
+use crate::disk::{MOST_BYTES, too_large};
+use crate::outputs::write_series;
+use crate::problems::{self, Problem};
+use crate::report::Verbosity;
+use crate::stress::made_case;
+use crate::text::{count, quote, show};
+use crate::verdict::Status;
+use crate::{interrupt, trial};
+
+pub fn find(name: &str) -> Result<&'static dyn Problem> {
+    let names = || Vec::from_iter(problems::ALL.iter().map(|problem| problem.name())).join(", ");
+    problems::find(name)
+        .with_context(|| format!("{} is not a built-in problem ({})", quote(name.as_bytes()), names()))
+}
+
+pub fn solve(args: &Solve, context: &Context) -> Result<Status> {
+    let problem = find(&args.name)?;
+    let mut input = Vec::new();
+    std::io::stdin().take(MOST_BYTES + 1).read_to_end(&mut input).context("cannot read standard input")?;
+    ensure!(input.len() as u64 <= MOST_BYTES, "standard input: {}", too_large());
+    let (instance, strays) =
+        trial::parse(problem, &input, args.strict).map_err(|flaw| anyhow!("standard input: {flaw}"))?;
+    strays.iter().for_each(|stray| context.console.warn(format_args!("standard input: {stray}")));
+    let mut output = Vec::new();
+    instance.solve(&mut output);
+    context.print(&output)
+}
+
+pub fn generate(args: &Gen, context: &Context) -> Result<Status> {
+    let problem = find(&args.name)?;
+    interrupt::catch()?;
+    let indexes = (0..args.count).take_while(|_| !interrupt::came());
+    let cases = indexes.map(|index| made_case(problem, args.seed, index));
+    let notices = write_series(&args.dir, problem.name(), cases, args.overwrite)?;
+    notices.iter().for_each(|notice| context.console.warn(notice));
+    context.console.stop();
+    let Gen { count: made, seed, dir, .. } = args;
+    let report = match context.format {
+        _ if interrupt::came() => String::new(),
+        Format::Json => {
+            let (program, folder) = (problem.name(), dir.to_string_lossy());
+            serde_json::json!({"version": 1, "program": program, "folder": folder, "count": made, "seed": seed}).to_string() + "\n"
+        }
+        Format::Human if context.console.verbosity == Verbosity::Quiet => String::new(),
+        Format::Human => {
+            format!("wrote {} of {} to {} (seed {seed})\n", count(*made, "case"), problem.name(), show(dir))
+        }
+    };
+    context.print(report.as_bytes())
+}

@@ -1,0 +1,116 @@
+//! The terminal: the report on standard output, and progress and warnings on standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+
+use super::Verbosity;
+use super::style::{RED, YELLOW, paint};
+use crate::text::count;
+
+/// A run shorter than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// Without `-v`, warnings after so many are only counted.
+const MOST_WARNINGS: usize = 20;
+
+pub struct Console {
+    colour: ColorChoice,
+    pub verbosity: Verbosity,
+    bar: ProgressBar,
+    warnings: AtomicUsize,
+}
+
+impl Console {
+    pub fn new(colour: ColorChoice, verbosity: Verbosity) -> Self {
+        Self { colour, verbosity, bar: ProgressBar::hidden(), warnings: AtomicUsize::new(0) }
+    }
+
+    /// Standard output for text with colours in it.
+    pub fn styled(&self) -> impl Write + Send {
+        BufWriter::new(Stdout { stream: AutoStream::new(io::stdout(), self.colour), bar: &self.bar })
+    }
+
+    /// Standard output for bytes that must not be touched.
+    pub fn raw(&self) -> impl Write + Send {
+        BufWriter::with_capacity(64 << 10, Stdout { stream: io::stdout(), bar: &self.bar })
+    }
+
+    /// Shows a progress bar if standard error is a terminal and the work turns out to be long.
+    pub fn start(&self, total: usize) {
+        let target = ProgressDrawTarget::stderr();
+        if target.is_hidden() || self.verbosity == Verbosity::Quiet {
+            return;
+        }
+        let started = Instant::now();
+        let draw = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            if started.elapsed() > PATIENCE {
+                let bar = "#".repeat((state.fraction() * 30.0) as usize);
+                let _ =
+                    write!(out, "[{bar:-<30}] {}/{total}, {} s", state.pos(), started.elapsed().as_secs());
+            }
+        };
+        let style = ProgressStyle::with_template("{progress}").expect("the template is valid");
+        self.bar.set_style(style.with_key("progress", draw));
+        self.bar.set_length(total as u64);
+        self.bar.set_draw_target(target);
+        self.bar.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    pub fn tick(&self) {
+        self.bar.inc(1);
+    }
+
+    /// Clears the bar, and owns up to the warnings that were not shown.
+    pub fn stop(&self) {
+        self.bar.finish_and_clear();
+        let hidden = self.warnings.swap(0, Ordering::Relaxed).saturating_sub(MOST_WARNINGS);
+        if hidden > 0 && self.verbosity != Verbosity::Verbose {
+            self.warn(format_args!(
+                "{} not shown; -v or --format json has them all",
+                count(hidden, "more warning")
+            ));
+        }
+    }
+
+    pub fn warn(&self, text: impl Display) {
+        if self.warnings.fetch_add(1, Ordering::Relaxed) < MOST_WARNINGS
+            || self.verbosity == Verbosity::Verbose
+        {
+            self.say(format_args!("{} {text}", paint(YELLOW.bold(), "warning:")));
+        }
+    }
+
+    pub fn error(&self, text: impl Display) {
+        self.say(format_args!("{} {text}", paint(RED.bold(), "error:")));
+    }
+
+    /// A line on standard error. If that is closed, there is nowhere to complain.
+    pub fn say(&self, line: impl Display) {
+        let line = format!("{line}\n");
+        let _ = self.bar.suspend(|| AutoStream::new(io::stderr(), self.colour).write_all(line.as_bytes()));
+    }
+}
+
+/// Keeps clear of the progress bar. A reader that has gone, as `head` does, is no error: the run
+/// goes on to its true exit code.
+struct Stdout<'a, S> {
+    stream: S,
+    bar: &'a ProgressBar,
+}
+
+impl<S: Write> Write for Stdout<'_, S> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.bar.suspend(|| self.stream.write_all(bytes).and_then(|()| self.stream.flush())) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
