@@ -2,6 +2,8 @@
 
 mod entrant;
 mod judge;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 

@@ -1,0 +1,102 @@
+//! Compiling, once.
+
+use crate::support::*;
+
+const C_ADDER: &str = "#include <stdio.h>\n#include \"my header.h\"\n\
+    int main(void) { int a, b; if (scanf(\"%d %d\", &a, &b) == 2) printf(\"%d\\n\", a + b + EXTRA); return 0; }";
+
+/// Runs the source from a path with spaces, quotes and accents, and writes nothing beside it.
+fn adds(name: &str, source: &str) {
+    let (tree, folder) = (Tree::sums(), "-my \"côde\" $x's {dir}");
+    let before = tree
+        .write(format!("{folder}/{name}"), source)
+        .write(format!("{folder}/my header.h"), "#define EXTRA 0")
+        .files(folder);
+    Ran::of(tree.command("run t -t 20 --format json").arg(format!("--solution={folder}/{name}"))).passes(2);
+    assert_eq!(tree.files(folder), before);
+}
+
+#[test]
+fn c_and_cpp() {
+    needs!("gcc", "g++");
+    adds("sum 1.c", C_ADDER);
+    adds("sum.CPP", &format!("\u{feff}static_assert(__cplusplus == 201703L && __OPTIMIZE__);\r\n{C_ADDER}"));
+}
+
+#[test]
+fn java_with_any_class_name_and_package() {
+    needs!("javac");
+    let main = "public static void main(String[] args) {
+        java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); }";
+    adds("Main.java", &format!("public class Main {{ {main} }}"));
+    adds(
+        "sum (1).java",
+        &format!("\u{feff}package a.b; // é\r\nclass Helper {{}} public class Adder {{ {main} }}"),
+    );
+    adds("Other.java", &format!("class sum {{ {main} }}"));
+}
+
+#[test]
+fn python() {
+    needs!("python3");
+    adds("sum.py", "\u{feff}print(sum(map(int, input().split())))\r\n");
+}
+
+#[test]
+fn rust() {
+    let sum = "std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|n| n.parse::<i32>().unwrap())";
+    adds("sum 1.rs", &format!("fn main() {{ println!(\"{{}}\", {sum}.sum::<i32>()); }}"));
+}
+
+#[test]
+fn a_build_is_reused_until_its_source_header_command_or_compiler_changes() {
+    needs!("gcc");
+    let tree = Tree::sums();
+    let compiler = format!("echo >>'{}'; exec gcc \"$@\"", tree.path("log").display());
+    let config = |flags: &str| format!("languages.c.compile = './cc {flags} {{source}} -o {{binary}}'");
+    tree.script("cc", &compiler).write("cowbatch.toml", config("")).write("sum.c", C_ADDER);
+    let builds_after = |tree: &Tree, verdict: &str| {
+        tree.json("run t -s sum.c").gives(&format!("{verdict} {verdict}"));
+        tree.read("log").len()
+    };
+    assert_eq!(builds_after(tree.write("my header.h", "#define EXTRA 0"), "passed"), 1);
+    assert_eq!(builds_after(&tree, "passed"), 1);
+    assert_eq!(builds_after(tree.write("my header.h", "#define EXTRA 1"), "wrong-answer"), 2);
+    assert_eq!(builds_after(tree.write("sum.c", C_ADDER.replace("+ EXTRA", "")), "passed"), 3);
+    assert_eq!(builds_after(tree.write("cowbatch.toml", config("-O1")), "passed"), 4);
+    assert_eq!(builds_after(tree.script("cc", &format!("# newer\n{compiler}")), "passed"), 5);
+}
+
+#[test]
+fn a_changed_rust_module_is_no_stale_binary() {
+    let tree = Tree::sums();
+    tree.write("main.rs", "mod part; fn main() { println!(\"{}\", part::SUM) }");
+    tree.write("part.rs", "pub const SUM: u8 = 3;").json("run t -s main.rs").gives("passed wrong-answer");
+    tree.write("part.rs", "pub const SUM: u8 = 42;").json("run t -s main.rs").gives("wrong-answer passed");
+}
+
+#[test]
+fn without_a_cache_it_still_compiles() {
+    let tree = Tree::sums();
+    tree.write("main.rs", "fn main() { println!(\"3\") }");
+    Ran::of(tree.command("run t/1.in -s main.rs --format json").env("XDG_CACHE_HOME", tree.path("main.rs")))
+        .passes(1);
+    assert!(tree.has_no_scratch());
+}
+
+#[test]
+fn a_compile_error_is_shown_once() {
+    let tree = Tree::sums();
+    let ran = tree.write("main.rs", "fn main() { nonsense }").run("run t -s main.rs").exits(1);
+    assert_eq!(ran.says("cc  2 compile-error").out.matches("cannot find value `nonsense`").count(), 1);
+}
+
+#[test]
+fn a_missing_compiler_or_source_is_named() {
+    let tree = Tree::sums();
+    let mut command =
+        tree.write("sum.cpp", "").write("sum.pas", "").command("run t -s sum.cpp --format json");
+    Ran::of(command.env("PATH", "")).gives("error error").says("`g++` is not on PATH");
+    tree.run("run t -s absent.cpp").exits(2).warns("cannot read absent.cpp");
+    tree.run("run t -s sum.pas").exits(2).warns("sum.pas is neither executable nor a source file");
+}

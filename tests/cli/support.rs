@@ -1,0 +1,288 @@
+//! A scratch tree to run the binary in, and ways to look at what it did.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_cowbatch");
+pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The samples of the two statements.
+pub const LAMPS: &str = "10\n1\n-1\n7 -1\n";
+pub const LAMPS_ANSWER: &str = "0000000000\n0101010101\n0110110110\n";
+pub const ROCKS_ANSWER: &str = "OOO\nOXO\nOXX\nOOX\nXOX\nXXX\nXXO\nXOO\nOOO\n";
+/// The same with no press, so that nothing has changed.
+pub const STILL: &str = "10\n0\n-1\n-1\n";
+pub const STILL_ANSWER: &str = "1111111111\n";
+
+/// Ends the test, saying why, if a program on PATH or a folder is absent.
+macro_rules! needs {
+    ($($what:expr),+) => {
+        if ![$(crate::support::is_there($what)),+].into_iter().all(|there| there) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+pub fn is_there(what: impl AsRef<Path>) -> bool {
+    let what = what.as_ref();
+    if what.is_absolute() && what.exists() || which::which(what).is_ok() {
+        return true;
+    }
+    assert!(std::env::var_os("COWBATCH_NO_SKIPS").is_none(), "this test needs {}", what.display());
+    // Unlike `eprintln!`, this is shown for a test that passes.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {}", what.display());
+    false
+}
+
+pub fn fixture(path: &str) -> String {
+    shlex::try_quote(&format!("{PROJECT}/tests/fixtures/{path}")).unwrap().into()
+}
+
+/// The names in a folder of fixtures.
+pub fn fixtures(folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(format!("{PROJECT}/tests/fixtures/{folder}")).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+/// Real contest data, which is not ours to ship.
+pub fn shared_data() -> PathBuf {
+    Path::new(PROJECT).join("../shared/data")
+}
+
+pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Commands run in `here/`, with `tmp/` and `cache/` beside it.
+pub struct Tree(TempDir);
+
+impl Tree {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let tree = Self(TempDir::new().unwrap());
+        ["here", "tmp", "cache"].iter().for_each(|name| fs::create_dir(tree.0.path().join(name)).unwrap());
+        files.iter().for_each(|(path, text)| _ = tree.write(path, text));
+        tree
+    }
+
+    /// Two cases of a problem that is not built in: add two numbers.
+    pub fn sums() -> Self {
+        Self::new(&[("t/1.in", "1 2\n"), ("t/1.ans", "3\n"), ("t/2.in", "20 22\n"), ("t/2.ans", "42\n")])
+    }
+
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join("here").join(path)
+    }
+
+    fn made_room_for(&self, path: impl AsRef<Path>) -> PathBuf {
+        fs::create_dir_all(self.path(&path).parent().unwrap()).unwrap();
+        self.path(path)
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.made_room_for(path), bytes).unwrap();
+        self
+    }
+
+    /// An executable shell script. Another process writes it: a file that was ever open for
+    /// writing here can be held by a thread that forks, and would then be too busy to run.
+    pub fn script(&self, path: &str, body: &str) -> &Self {
+        let mut writer = Command::new("sh");
+        writer.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0""#]);
+        assert!(writer.arg(self.made_room_for(path)).arg(body).status().unwrap().success());
+        self
+    }
+
+    pub fn link(&self, path: &str, target: &str) -> &Self {
+        std::os::unix::fs::symlink(target, self.made_room_for(path)).unwrap();
+        self
+    }
+
+    pub fn zip(&self, path: &str, files: &[(&str, &str)]) -> &Self {
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.made_room_for(path)).unwrap());
+        for (name, text) in files {
+            zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+        self
+    }
+
+    pub fn copy_in(&self, from: impl AsRef<Path>) -> &Self {
+        let from = from.as_ref();
+        for entry in
+            walkdir::WalkDir::new(from).into_iter().map(Result::unwrap).filter(|e| e.path().is_file())
+        {
+            self.write(
+                entry.path().strip_prefix(from.parent().unwrap()).unwrap(),
+                fs::read(entry.path()).unwrap(),
+            );
+        }
+        self
+    }
+
+    pub fn chmod(&self, path: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn has(&self, path: impl AsRef<Path>) -> bool {
+        self.path(path).symlink_metadata().is_ok()
+    }
+
+    /// Every regular file under `folder`, with its content.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let top = self.path(folder);
+        let entries = walkdir::WalkDir::new(&top).into_iter().map(Result::unwrap);
+        let name = |path: &Path| path.strip_prefix(&top).unwrap().to_string_lossy().into_owned();
+        entries
+            .filter(|e| e.file_type().is_file())
+            .map(|e| (name(e.path()), fs::read(e.path()).unwrap()))
+            .collect()
+    }
+
+    pub fn has_no_scratch(&self) -> bool {
+        self.path("../tmp").read_dir().unwrap().next().is_none()
+    }
+
+    /// Any program, standing in the tree, with the binary under test first on its PATH.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let path =
+            format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new(program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.path("")).env("PATH", path);
+        command.env("TMPDIR", self.0.path().join("tmp")).env("XDG_CACHE_HOME", self.0.path().join("cache"));
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        self.program(BINARY, arguments)
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+
+    pub fn json(&self, arguments: &str) -> Ran {
+        Ran::of(self.command(arguments).args(["--format", "json"]))
+    }
+
+    pub fn shell(&self, line: &str) -> Ran {
+        Ran::of(self.program("sh", "-c").arg(line))
+    }
+
+    /// As [`Self::json`], but never as root, whom permissions do not bind.
+    pub fn json_as_user(&self, arguments: &str) -> Ran {
+        const NOBODY: u32 = 65534;
+        if self.0.path().metadata().unwrap().uid() != 0 {
+            return self.json(arguments);
+        }
+        self.shell(&format!("cp \"$(command -v cowbatch)\" .. && chown -R {NOBODY} ..")).exits(0);
+        let mut command = self.program(self.path("../cowbatch"), arguments);
+        Ran::of(command.args(["--format", "json"]).uid(NOBODY).gid(NOBODY))
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).expect("all that is printed is text");
+        let ran = Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) };
+        assert!(!ran.err.contains("panicked"), "{ran:#?}");
+        ran
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}{}", self.out, self.err);
+        self
+    }
+
+    /// On standard output.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "no {text:?} in:\n{}{}", self.out, self.err);
+        self
+    }
+
+    /// On standard error.
+    #[track_caller]
+    pub fn warns(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "no {text:?} in:\n{}", self.err);
+        self
+    }
+
+    /// On neither.
+    #[track_caller]
+    pub fn omits(self, text: &str) -> Self {
+        assert!(
+            !self.out.contains(text) && !self.err.contains(text),
+            "{text:?} in:\n{}{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn document(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
+    }
+
+    /// One field of each case, in order.
+    #[track_caller]
+    pub fn column(&self, field: &str) -> Vec<String> {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        self.document()["cases"].as_array().unwrap().iter().map(|case| text(&case[field])).collect()
+    }
+
+    /// The cases earned these verdicts, in order, and the exit code is the one that they call for.
+    #[track_caller]
+    pub fn gives(self, verdicts: &str) -> Self {
+        assert_eq!(self.column("verdict").join(" "), verdicts.trim_end(), "{}{}", self.out, self.err);
+        let code = |verdict| match verdict {
+            "passed" | "solved" | "skipped" => 0,
+            "invalid-input" | "unknown-program" | "error" => 2,
+            _ => 1,
+        };
+        self.exits(verdicts.split_whitespace().map(code).max().unwrap())
+    }
+
+    #[track_caller]
+    pub fn passes(self, count: usize) -> Self {
+        self.gives(&"passed ".repeat(count))
+    }
+}
