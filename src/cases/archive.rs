@@ -29,7 +29,7 @@ pub fn tree(path: &Path, faults: &mut Vec<Fault>) -> Vec<Listing> {
         }
     };
     let mut folders: BTreeMap<PathBuf, Vec<Entry>> = BTreeMap::new();
-    for (index, raw) in zip.file_names_raw().enumerate() {
+    for (index, raw) in (0..=u32::MAX).zip(zip.file_names_raw()) {
         // Some Windows tools write backslashes.
         let raw = raw.replace(b"\\", b"/");
         let given = raw.to_path_lossy();
@@ -43,7 +43,7 @@ pub fn tree(path: &Path, faults: &mut Vec<Fault>) -> Vec<Listing> {
                 format!("refused the entry {}, which leads out of the zip", show(&given)),
             ));
         } else if !inside.iter().any(is_passed_over) {
-            let entry = Entry { name: name.into(), kind: Kind::Zipped(index), in_twin: false };
+            let entry = Entry::new(name, Kind::Zipped(index));
             folders.entry(parent(&inside).into()).or_default().push(entry);
         }
     }

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::name::{enclosing, is_zip};
 use super::pair::{is_case_file, is_input, natural, pair};
 use super::pattern::{Exclusion, expand, is_excluded};
-use super::{Case, Entry, Fault, Folder, Listing, Suite, archive, walk};
+use super::{Case, Entry, Fault, Folder, Kind, Listing, Suite, archive, walk};
 use crate::disk::{here, parent};
 use crate::parallel::{Crew, lock};
 use crate::text::show;
@@ -120,8 +120,8 @@ impl Found {
         let left_out = path.ancestors().take(mirror.iter().count()).any(|part| is_excluded(exclusions, part));
         cases.retain(|Case { input, .. }| {
             !left_out
-                && self.only.as_ref().is_none_or(|names| names.contains(&input.name))
-                && (exclusions.is_empty() || !is_excluded(exclusions, &path.join(&input.name)))
+                && self.only.as_ref().is_none_or(|names| names.contains(&*input.name))
+                && (exclusions.is_empty() || !is_excluded(exclusions, &path.join(&*input.name)))
         });
         Folder { enclosing: enclosing(&path, &real), path, real, mirror, archive, twin, cases, numbered }
     }
@@ -151,7 +151,7 @@ fn once_each(mut found: Vec<Found>) -> Vec<Found> {
 
 fn by_parts(left: &Path, right: &Path) -> Ordering {
     let first_unlike = left.iter().zip(right).find(|(a, b)| a != b);
-    first_unlike.map_or_else(|| left.cmp(right), |(a, b)| natural(a, b))
+    first_unlike.map_or_else(|| left.cmp(right), |(a, b)| natural(a.as_encoded_bytes(), b.as_encoded_bytes()))
 }
 
 fn common_ancestor(paths: &[PathBuf]) -> &Path {
@@ -164,7 +164,7 @@ fn folder_of_faults(mut faults: Vec<Fault>) -> Folder {
     faults.sort();
     faults.dedup();
     let case = |(path, cause): Fault| Case {
-        input: Entry { name: path.into(), ..Entry::default() },
+        input: Entry::new(path.as_ref(), Kind::Plain),
         fault: Some(cause),
         ..Case::default()
     };

@@ -62,7 +62,7 @@ pub struct Case {
 /// A file that a listing showed.
 #[derive(Debug, Clone, Default)]
 pub struct Entry {
-    pub name: OsString,
+    pub name: Box<OsStr>,
     pub kind: Kind,
     pub in_twin: bool,
 }
@@ -73,7 +73,13 @@ pub enum Kind {
     Plain,
     Link,
     /// With its index in the zip.
-    Zipped(usize),
+    Zipped(u32),
+}
+
+impl Entry {
+    fn new(name: &OsStr, kind: Kind) -> Self {
+        Self { name: name.into(), kind, in_twin: false }
+    }
 }
 
 impl Folder {
@@ -90,7 +96,9 @@ impl Folder {
 impl Case {
     /// The X of `X.in`, or all of `I.3`.
     pub fn stem(&self) -> &OsStr {
-        pair::input_stem(&self.input.name)
+        let name = &*self.input.name;
+        let is_whole = pair::has_prefix(name.as_encoded_bytes(), b'I');
+        Path::new(name).file_stem().filter(|_| !is_whole).unwrap_or(name)
     }
 
     /// X and then `ending`.
@@ -102,7 +110,7 @@ impl Case {
 
     /// Whether it is called as in USACO's downloads: `3.in` or `I.3`.
     pub fn is_numbered(&self) -> bool {
-        let stem = self.stem().as_encoded_bytes();
+        let stem = pair::input_stem(&self.input.name);
         pair::is_number(stem) || pair::has_prefix(stem, b'I')
     }
 
@@ -140,7 +148,7 @@ impl Reader {
     /// Replaces the contents of `into` with those of the file.
     pub fn read(&mut self, folder: &Folder, entry: &Entry, into: &mut Vec<u8>) -> Result<()> {
         match (entry.kind, &folder.archive) {
-            (Kind::Zipped(index), Some(zip)) => self.archive.read(zip, index, into),
+            (Kind::Zipped(index), Some(zip)) => self.archive.read(zip, index as usize, into),
             _ => self.disk.read(folder.holder(entry), &entry.name, into),
         }
         .with_context(|| format!("cannot read {}", show(folder.path_of(entry))))

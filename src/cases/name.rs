@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::pair::is_number;
+use super::pair::{input_stem, is_number};
 use super::{Case, Folder};
 use crate::disk::here;
 
@@ -24,7 +24,7 @@ static HOME: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 impl Folder {
     /// Whether the case's own name is only its number. `248.in` by itself is a real program.
     pub fn is_nameless(&self, case: &Case) -> bool {
-        case.is_numbered() && (self.numbered > 1 || !is_number(case.stem().as_encoded_bytes()))
+        case.is_numbered() && (self.numbered > 1 || !is_number(input_stem(&case.input.name)))
     }
 
     /// What the program of `case` may be called, likeliest first.

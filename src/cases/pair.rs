@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
-use std::path::Path;
+
+use bstr::ByteSlice;
 
 use super::{Case, Entry};
 use crate::text::show;
@@ -57,40 +58,51 @@ pub fn is_input(name: &OsStr) -> bool {
     matches!(role_of(name), Some((Role::Input, _)))
 }
 
-pub fn input_stem(name: &OsStr) -> &OsStr {
-    match has_prefix(name.as_encoded_bytes(), b'I') {
-        true => name,
-        false => Path::new(name).file_stem().unwrap_or(name),
-    }
+/// The X of `X.in`, or all of `I.3`.
+pub fn input_stem(name: &OsStr) -> &[u8] {
+    let name = name.as_encoded_bytes();
+    if has_prefix(name, b'I') { name } else { &name[..name.len().saturating_sub(".in".len())] }
 }
 
 /// 1, 2, 10. Names that read the same fall back on their bytes, so the order is the same everywhere.
-pub fn natural(left: &OsStr, right: &OsStr) -> Ordering {
-    alphanumeric_sort::compare_str(left.to_string_lossy(), right.to_string_lossy()).then(left.cmp(right))
+pub fn natural(left: &[u8], right: &[u8]) -> Ordering {
+    alphanumeric_sort::compare_str(left.to_str_lossy(), right.to_str_lossy()).then_with(|| left.cmp(right))
 }
 
 struct Member {
-    /// The stem in lower case; for `O.3`, that of `I.3`.
-    family: Vec<u8>,
-    role: Role,
     entry: Entry,
+    role: Role,
+    stem_length: usize,
+    /// A hash of [`Self::family`], which spares most comparisons the names.
+    digest: u32,
 }
 
 impl Member {
     fn new(entry: Entry) -> Option<Self> {
-        let (role, stem) = role_of(&entry.name)?;
-        let mut family = entry.name.as_encoded_bytes()[..stem].to_ascii_lowercase();
-        if role == Role::Numbered {
-            family[0] = b'i';
-        }
+        let (role, stem_length) = role_of(&entry.name)?;
         let counts = !(entry.in_twin && matches!(role, Role::Input | Role::Actual));
-        counts.then_some(Self { family, role, entry })
+        let member = Self { entry, role, stem_length, digest: 0 };
+        let digest =
+            member.family().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        counts.then_some(Self { digest, ..member })
+    }
+
+    fn stem(&self) -> &[u8] {
+        &self.entry.name.as_encoded_bytes()[..self.stem_length]
+    }
+
+    /// The stem in lower case; for `O.3`, that of `I.3`.
+    fn family(&self) -> impl Iterator<Item = u8> {
+        let first = if self.role == Role::Numbered { &b'i' } else { &self.stem()[0] };
+        [first].into_iter().chain(&self.stem()[1..]).map(u8::to_ascii_lowercase)
+    }
+
+    fn by_family(&self, other: &Self) -> Ordering {
+        self.digest.cmp(&other.digest).then_with(|| self.family().cmp(other.family()))
     }
 
     fn has_stem_of(&self, input: &Self) -> bool {
-        let length = self.family.len();
-        self.role == Role::Numbered
-            || self.entry.name.as_encoded_bytes()[..length] == input.entry.name.as_encoded_bytes()[..length]
+        self.role == Role::Numbered || self.stem() == input.stem()
     }
 }
 
@@ -100,23 +112,25 @@ pub fn pair(entries: Vec<Entry>) -> Vec<Case> {
     // Within a family: inputs first, then by precedence, with `1.out` ahead of `1.OUT`.
     members.sort_unstable_by(|a, b| {
         let rank = |member: &Member| (member.entry.in_twin, member.role);
-        a.family.cmp(&b.family).then_with(|| (rank(a), &b.entry.name).cmp(&(rank(b), &a.entry.name)))
+        a.by_family(b).then_with(|| (rank(a), &b.entry.name).cmp(&(rank(b), &a.entry.name)))
     });
-    let mut cases: Vec<Case> = Vec::new();
-    for family in members.chunk_by(|a, b| a.family == b.family) {
+    let mut cases: Vec<Case> = Vec::with_capacity(members.iter().filter(|m| m.role == Role::Input).count());
+    for family in members.chunk_by(|a, b| a.by_family(b).is_eq()) {
         let (inputs, others) = family.split_at(family.partition_point(|member| member.role == Role::Input));
         for input in inputs {
             // Letter case matters only where it is all that tells two inputs apart.
             let own = others.iter().filter(|other| inputs.len() == 1 || other.has_stem_of(input));
             let rival = inputs.iter().find(|other| !std::ptr::eq(*other, input) && other.has_stem_of(input));
             let fault = rival.map(|rival| {
-                let (this, that) = (show(&input.entry.name), show(&rival.entry.name));
+                let (this, that) = (show(&*input.entry.name), show(&*rival.entry.name));
                 format!("{this} and {that} would share one output; rename one of them")
             });
             cases.push(Case { fault, ..gather(input, own) });
         }
     }
-    cases.sort_unstable_by(|a, b| natural(a.stem(), b.stem()).then_with(|| a.input.name.cmp(&b.input.name)));
+    cases.sort_unstable_by(|Case { input: a, .. }, Case { input: b, .. }| {
+        natural(input_stem(&a.name), input_stem(&b.name)).then_with(|| a.name.cmp(&b.name))
+    });
     cases
 }
 
@@ -147,8 +161,8 @@ mod tests {
     use super::*;
 
     fn paired(names: &str) -> Vec<String> {
-        let entries = names.split(' ').map(|name| Entry { name: name.into(), ..Entry::default() }).collect();
-        let line = |case: &Case| Vec::from_iter(case.entries().map(|entry| show(&entry.name))).join(" ");
+        let entries = names.split(' ').map(|name| Entry::new(name.as_ref(), Default::default())).collect();
+        let line = |case: &Case| Vec::from_iter(case.entries().map(|entry| show(&*entry.name))).join(" ");
         pair(entries).iter().map(line).collect()
     }
 

@@ -74,7 +74,7 @@ fn case_file(entry: &DirEntry) -> Option<Entry> {
     // A folder called `1.out` is listed, since it is in the way; one called `1.in` is no input.
     let counts = is_case_file(name) && !(entry.file_type().is_dir() && is_input(name));
     let kind = if entry.path_is_symlink() { Kind::Link } else { Kind::Plain };
-    counts.then(|| Entry { name: name.to_owned(), kind, in_twin: false })
+    counts.then(|| Entry::new(name, kind))
 }
 
 /// The real path of a folder that may be entered.
@@ -96,7 +96,7 @@ fn note_error(error: &walkdir::Error, root: &Path, open: &mut [Listing], faults:
         (_, None) => faults.push((path.into(), LOOP.into())),
         // A broken link among the files of a case is that case's error. Any other is a stray file.
         (Some(holder), Some(_)) if path.is_symlink() && is_case_file(name) => {
-            holder.entries.push(Entry { name: name.into(), kind: Kind::Link, in_twin: false });
+            holder.entries.push(Entry::new(name, Kind::Link));
         }
         (Some(_), Some(cause)) if path.is_symlink() && cause.kind() == std::io::ErrorKind::NotFound => {}
         (_, Some(cause)) => faults.push((path.into(), unlistable(cause))),

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::place::Place;
 use super::shelf::{Expect, Writer};
-use crate::cases::{Case, join};
+use crate::cases::{Case, Entry, join};
 
 impl Place<'_> {
     /// Reads the output that can be accepted: an `X.out` that cowbatch wrote, or else `X.actual`.
@@ -24,9 +24,8 @@ impl Place<'_> {
         ensure!(self.folder.archive.is_none(), "an answer cannot be added to a zip; unpack it first");
         let name = case.sibling(".ans");
         // `O.3` and the twin's files only yield to `X.ans`, so they can stay.
-        let is_rival = |entry: &&crate::cases::Entry| {
-            !entry.in_twin && entry.name != name && entry.name.len() > case.stem().len()
-        };
+        let is_rival =
+            |entry: &&Entry| !entry.in_twin && *entry.name != *name && entry.name.len() > case.stem().len();
         for rival in case.answers.iter().filter(is_rival) {
             self.beside.move_aside(writer, &rival.name)?;
         }

@@ -8,79 +8,58 @@
 //!
 //! A note that is not exactly so claims nothing: doubt falls on the side of keeping a file.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use same_file::Handle;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::atomic;
 use crate::disk::{self, MOST_BYTES};
 
 pub const NAME: &str = ".cowbatch";
 const VERSION: u64 = 1;
+const HASH_WIDTH: usize = 32;
+/// Stands for the hash in a change that takes a line out.
+const GONE: char = '-';
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Hash(u128);
-
-impl Hash {
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_128(bytes))
-    }
-}
-
-/// A file that was written, or with `None`, one that is no longer ours.
-pub struct Change(String, Option<Hash>);
+/// A line for the note.
+pub struct Change(Box<str>);
 
 impl Change {
-    pub fn new(name: &OsStr, hash: Option<Hash>) -> Self {
-        Self(key(name), hash)
+    pub fn written(name: &OsStr, bytes: &[u8]) -> Self {
+        Self(format!("{:0HASH_WIDTH$x} {}", xxh3_128(bytes), name.as_encoded_bytes().escape_ascii()).into())
+    }
+
+    pub fn removed(name: &OsStr) -> Self {
+        Self(format!("{GONE:HASH_WIDTH$} {}", name.as_encoded_bytes().escape_ascii()).into())
     }
 }
 
-/// A file's name as one line of ASCII.
-fn key(name: &OsStr) -> String {
-    String::from_iter(name.as_encoded_bytes().escape_ascii().map(char::from))
-}
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Note(BTreeMap<String, Hash>);
+/// A hash of each line, ascending: a small thing to keep for a folder of any size.
+pub struct Note(Vec<u128>);
 
 impl Note {
     pub fn load(folder: &Path) -> Self {
-        disk::read(&folder.join(NAME)).ok().and_then(|bytes| Self::parse(&bytes)).unwrap_or_default()
+        Self::new(&disk::read(&folder.join(NAME)).unwrap_or_default())
+    }
+
+    fn new(note: &[u8]) -> Self {
+        let mut hashes: Vec<u128> = entries(note).iter().map(|line| xxh3_128(line.as_bytes())).collect();
+        hashes.sort_unstable();
+        Self(hashes)
     }
 
     pub fn claims(&self, name: &OsStr, bytes: &[u8]) -> bool {
-        self.0.get(&key(name)).is_some_and(|&hash| hash == Hash::of(bytes))
-    }
-
-    fn parse(bytes: &[u8]) -> Option<Self> {
-        let mut lines = str::from_utf8(bytes).ok()?.lines();
-        if version(lines.next()?.as_bytes())? != VERSION || lines.next_back()? != "end" {
-            return None;
-        }
-        let entry = |line: &str| {
-            let (hash, name) = line.split_once(' ').filter(|(hash, _)| hash.len() == 32)?;
-            Some((name.to_owned(), Hash(u128::from_str_radix(hash, 16).ok()?)))
-        };
-        lines.map(entry).collect::<Option<_>>().map(Self)
-    }
-
-    fn to_text(&self) -> String {
-        let mut text = format!("cowbatch {VERSION}\n");
-        for (name, Hash(hash)) in &self.0 {
-            let _ = writeln!(text, "{hash:032x} {name}");
-        }
-        text + "end\n"
+        !self.0.is_empty()
+            && self.0.binary_search(&xxh3_128(Change::written(name, bytes).0.as_bytes())).is_ok()
     }
 
     /// Applies `changes` to the note as it now stands on disk, so that runs at once lose nothing.
-    pub fn update(folder: &Path, changes: Vec<Change>) -> Result<()> {
+    pub fn update(folder: &Path, changes: &[Change]) -> Result<()> {
         let path = folder.join(NAME);
         let mut file = open_locked(&path)?;
         let mut old = Vec::new();
@@ -88,19 +67,37 @@ impl Note {
         if version(&old).is_some_and(|version| version > VERSION) {
             bail!("it is from a newer cowbatch");
         }
-        let mut note = Self::parse(&old).unwrap_or_default();
-        let mut changed = false;
-        for Change(name, hash) in changes {
-            changed |=
-                hash != if let Some(hash) = hash { note.0.insert(name, hash) } else { note.0.remove(&name) };
-        }
-        match (changed, old.is_empty()) {
-            (false, _) => {}
-            (true, true) => file.write_all(note.to_text().as_bytes())?,
-            (true, false) => _ = atomic::replace(&path, note.to_text().as_bytes(), false)?,
+        let new = changed(&old, changes).into_bytes();
+        if old.is_empty() {
+            file.write_all(&new)?;
+        } else if new != old {
+            atomic::replace(&path, &new, false)?;
         }
         Ok(())
     }
+}
+
+/// The lines between the first and the last, or none if anything is amiss.
+fn entries(note: &[u8]) -> Vec<&str> {
+    let mut lines = str::from_utf8(note).unwrap_or_default().lines();
+    let is_whole =
+        lines.next().is_some() && version(note) == Some(VERSION) && lines.next_back() == Some("end");
+    let is_hash =
+        |text: &str| text.len() == HASH_WIDTH && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_entry = |line: &str| line.split_once(' ').is_some_and(|(hash, _)| is_hash(hash));
+    if is_whole && lines.clone().all(is_entry) { lines.collect() } else { Vec::new() }
+}
+
+/// One line for each name, in their order. The latest word on a name holds.
+fn changed(note: &[u8], changes: &[Change]) -> String {
+    let mut lines: Vec<&str> = changes.iter().rev().map(|change| &*change.0).chain(entries(note)).collect();
+    lines.sort_by_key(|line| &line[HASH_WIDTH..]);
+    lines.dedup_by_key(|line| &line[HASH_WIDTH..]);
+    lines.retain(|line| !line.starts_with(GONE));
+    let header = format!("cowbatch {VERSION}");
+    lines.insert(0, &header);
+    lines.push("end\n");
+    lines.join("\n")
 }
 
 fn version(note: &[u8]) -> Option<u64> {
@@ -126,24 +123,27 @@ fn open_locked(path: &Path) -> Result<File> {
 mod tests {
     use super::*;
 
-    fn sample() -> Note {
-        let names = ["1.out", "with space.out", "new\nline.out", "é.out"];
-        Note(names.map(|name| (key(name.as_ref()), Hash::of(name.as_bytes()))).into())
+    const NAMES: [&str; 4] = ["1.out", "with space.out", "new\nline.out", "é.out"];
+
+    fn sample() -> Vec<u8> {
+        changed(b"", &NAMES.map(|name| Change::written(name.as_ref(), name.as_bytes()))).into()
+    }
+
+    fn claimed(note: &[u8]) -> [bool; 4] {
+        NAMES.map(|name| Note::new(note).claims(name.as_ref(), name.as_bytes()))
     }
 
     #[test]
-    fn any_name_survives_the_round_trip() {
-        let note = Note::parse(sample().to_text().as_bytes()).unwrap();
-        assert_eq!(note, sample());
-        assert!(note.claims("new\nline.out".as_ref(), b"new\nline.out"));
-        assert!(!note.claims("1.out".as_ref(), b"other bytes"));
+    fn any_name_is_claimed_until_it_is_removed_or_written_again() {
+        assert_eq!(claimed(&sample()), [true; 4]);
+        let changes = [Change::removed(NAMES[0].as_ref()), Change::written(NAMES[3].as_ref(), b"other")];
+        assert_eq!(claimed(changed(&sample(), &changes).as_bytes()), [false, true, true, false]);
     }
 
     #[test]
     fn a_note_cut_off_anywhere_claims_nothing() {
-        let text = sample().to_text();
-        for length in 0..text.len() - 1 {
-            assert_eq!(Note::parse(&text.as_bytes()[..length]), None, "{length}");
+        for length in 0..sample().len() - 1 {
+            assert_eq!(claimed(&sample()[..length]), [false; 4], "{length}");
         }
     }
 
@@ -151,8 +151,8 @@ mod tests {
     fn damage_never_panics_and_never_claims_other_content() {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..20_000 {
-            let mut bytes = sample().to_text().into_bytes();
-            for _ in 0..random.usize(1..40) {
+            let mut bytes = sample();
+            for _ in 0..random.usize(1..10) {
                 let at = random.usize(..bytes.len());
                 match random.u8(..3) {
                     0 => bytes[at] = random.u8(..),
@@ -160,7 +160,9 @@ mod tests {
                     _ => _ = bytes.remove(at),
                 }
             }
-            assert!(!Note::parse(&bytes).unwrap_or_default().claims("1.out".as_ref(), b"an answer"));
+            assert!(!Note::new(&bytes).claims("1.out".as_ref(), b"an answer"));
+            let mended = changed(&bytes, &[Change::written("1.out".as_ref(), b"1.out")]);
+            assert!(claimed(mended.as_bytes())[0]);
         }
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Place<'a> {
     /// A file that is there already keeps its letter case.
     fn name_for<'c>(&self, listed: Option<&'c Entry>, case: &Case, ending: &str) -> Cow<'c, OsStr> {
         let listed = listed.filter(|_| self.mirror.is_none());
-        listed.map_or_else(|| Cow::Owned(case.sibling(ending)), |entry| Cow::Borrowed(entry.name.as_os_str()))
+        listed.map_or_else(|| Cow::Owned(case.sibling(ending)), |entry| Cow::Borrowed(&*entry.name))
     }
 
     /// Whether the name `X.out` is taken by an answer, so that only a failing output is kept.

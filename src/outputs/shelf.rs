@@ -9,7 +9,7 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result};
 
 use super::atomic;
-use super::note::{self, Change, Hash, Note};
+use super::note::{self, Change, Note};
 use crate::disk::Disk;
 use crate::parallel::lock;
 use crate::text::show;
@@ -61,7 +61,7 @@ impl Shelf {
     pub fn put(&self, writer: &mut Writer, name: &OsStr, bytes: &[u8], expect: Expect) -> Result<()> {
         // An identical file is left alone and so stays whose it was.
         if self.hand_over(writer, name, bytes, expect)? {
-            let change = Change::new(name, Some(Hash::of(bytes)));
+            let change = Change::written(name, bytes);
             lock(&self.changes).push(change);
         }
         Ok(())
@@ -114,7 +114,7 @@ impl Shelf {
     pub fn withdraw(&self, writer: &mut Writer, name: &OsStr) {
         if writer.disk.read(&self.path, name, &mut writer.old).is_ok() && self.owns(name, &writer.old) {
             match fs::remove_file(self.path.join(name)) {
-                Ok(()) => lock(&self.changes).push(Change::new(name, None)),
+                Ok(()) => lock(&self.changes).push(Change::removed(name)),
                 Err(cause) => writer.notices.push(format!("cannot remove {}: {cause}", self.show(name))),
             }
         }
@@ -131,7 +131,7 @@ impl Shelf {
     pub fn close(&self, writer: &mut Writer) {
         let changes = std::mem::take(&mut *lock(&self.changes));
         if !changes.is_empty()
-            && let Err(cause) = Note::update(&self.path, changes)
+            && let Err(cause) = Note::update(&self.path, &changes)
         {
             let note = self.show(note::NAME.as_ref());
             let effect = "the files just written there will count as someone else's";
