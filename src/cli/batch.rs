@@ -54,9 +54,9 @@ pub fn main(task: Task, args: Run, context: &Context) -> Result<Status> {
     console.stop();
 
     if let Some((file, junit)) = junit {
-        let mut xml = Vec::new();
-        junit.write(&mut xml)?;
-        file.write(&xml, Junit::SIGNATURE)?.iter().for_each(|notice| console.warn(notice));
+        file.write(junit.finish(&tally).as_bytes(), Junit::SIGNATURE)?
+            .iter()
+            .for_each(|notice| console.warn(notice));
     }
     written(reported.and_then(|()| report.finish(&tally)))?;
     let paths = || Vec::from_iter(selection.paths.iter().take(5).map(show)).join(", ");

@@ -1,5 +1,9 @@
 //! Judges a game by the statement's rules. It knows nothing of how the solver plays.
 
+use std::array::from_fn;
+
+use wide::u8x16;
+
 use crate::scan::{Flaw, Spacing, rows};
 use crate::text::{count, quote};
 
@@ -7,43 +11,41 @@ pub fn check(holes: usize, text: &[u8], spacing: Spacing) -> Result<(), Flaw> {
     if is_tidy_win(holes, text) { Ok(()) } else { replay(holes, text, spacing) }
 }
 
-/// Recognises a won game with LF line ends, reading each row as one machine word.
+/// Recognises a won game with LF line ends, reading each row as one vector of bytes.
 ///
-/// If the first row is right and each row differs from the last by one turned hole, every row is
-/// well formed. If those 2^N moves reach all 2^N states, none was visited twice.
+/// If 2^N moves of at most one hole each reach all 2^N states, each move changed exactly one hole
+/// and no state was reached twice.
 fn is_tidy_win(holes: usize, text: &[u8]) -> bool {
-    const WORD: usize = size_of::<u128>();
-    let width = holes + 1;
-    if width > WORD || text.len() != ((1 << holes) + 1) * width {
+    const LANES: usize = 16;
+    let (width, states) = (holes + 1, 1_usize << holes);
+    if width > LANES || text.len() != (states + 1) * width {
         return false;
     }
-    if text[..holes].iter().any(|&hole| hole != b'O') || text[holes] != b'\n' {
-        return false;
-    }
-    let mask = u128::MAX >> (8 * (WORD - width));
-    let row = |at: usize| match text[at..].first_chunk::<WORD>() {
-        Some(word) => u128::from_le_bytes(*word) & mask,
-        None => text[at..at + width].iter().rfold(0, |word, &byte| word << 8 | u128::from(byte)),
+    let row_of = |hole: u8| u8x16::from_array(from_fn(|at| if at < holes { hole } else { b'\n' }));
+    let (open, covered) = (row_of(b'O'), row_of(b'X'));
+    let (mut sound, mut leaps, mut previous) = (u8x16::splat(u8::MAX), 0, 0);
+    let mut reached = vec![0_u8; states];
+    let mut play = |row: [u8; LANES]| {
+        let row = u8x16::from_array(row);
+        let is_covered = row.simd_eq(covered);
+        sound &= is_covered | row.simd_eq(open);
+        let state = is_covered.to_bitmask() as usize & (states - 1);
+        let change = state ^ std::mem::replace(&mut previous, state);
+        leaps |= change & change.wrapping_sub(1);
+        reached[state] = 1;
     };
-    // By the first byte that changes: the only change that is a move, and what it does to the state.
-    let mut moves = [(u128::MAX, 0_u16); WORD + 1];
-    for (hole, turn) in moves.iter_mut().enumerate().take(holes) {
-        *turn = (u128::from(b'O' ^ b'X') << (8 * hole), 1 << hole);
+    let mut rest = text;
+    while let Some(row) = rest.first_chunk() {
+        play(*row);
+        rest = &rest[width..];
     }
+    rest.chunks(width).for_each(|row| play(from_fn(|at| row[at.min(holes)])));
 
-    let mut visited = vec![false; 1 << holes];
-    let (mut previous, mut state) = (row(0), 0);
-    for number in 1..=1 << holes {
-        let change = previous ^ row(number * width);
-        let (allowed, turned) = moves[change.trailing_zeros() as usize / 8];
-        if change != allowed {
-            return false;
-        }
-        previous ^= change;
-        state ^= turned;
-        visited[usize::from(state)] = true;
-    }
-    state == 0 && !visited.contains(&false)
+    sound.to_bitmask().trailing_ones() as usize >= width
+        && leaps == 0
+        && !text[..width].contains(&b'X')
+        && previous == 0
+        && !reached.contains(&0)
 }
 
 /// Plays the game move by move, up to the first broken rule.
