@@ -109,6 +109,18 @@ fn gen_writes_strict_cases_that_depend_on_the_seed_alone() {
     }
 }
 
+/// Scripts rebuild their cases from a seed, so a new release of a dependency must not change them.
+#[test]
+fn a_seed_gives_the_bytes_that_it_always_gave() {
+    let tree = Tree::new(&[]);
+    tree.run("gen lamps t --count 300 --seed 7").exits(0);
+    tree.run("gen rockgame t --count 24 --seed 7").exits(0);
+    let lamps = [1, 100, 288, 289, 295, 300].map(|number| format!("t/lamps.{number}.in"));
+    let games = (15..=24).map(|number| format!("t/rockgame.{number}.in"));
+    let inputs = lamps.into_iter().chain(games).map(|name| format!("{name}: {:?}\n", tree.read(&name)));
+    insta::assert_snapshot!(inputs.collect::<String>());
+}
+
 #[test]
 fn gen_overwrites_nothing_unasked() {
     let tree = Tree::new(&[("t/lamps.2.in", "mine")]);
