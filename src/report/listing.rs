@@ -31,15 +31,14 @@ impl<W: Write> Listing<W> {
             result.output.as_ref().is_some_and(|path| path.extension().is_some_and(|e| e != "out"));
         let output =
             path(&result.output) + if is_spare && result.answer_is_out { " if it fails" } else { "" };
-        let fields = [("program", Some(program)), ("solution", result.solution.map(str::to_owned))];
         write!(self.out, "{}", paint(BOLD, show(&result.input)))?;
-        for (title, value) in
-            fields.into_iter().chain([("answer", Some(path(&result.answer))), ("output", Some(output))])
-        {
-            value.iter().try_for_each(|value| {
-                write!(self.out, "  {} {value}", paint(DIM, format_args!("{title}:")))
-            })?;
+        let mut field = |title: &str, value: &str| write!(self.out, "  {} {value}", paint(DIM, title));
+        field("program:", &program)?;
+        if let Some(solution) = result.solution {
+            field("solution:", solution)?;
         }
+        field("answer:", &path(&result.answer))?;
+        field("output:", &output)?;
         writeln!(self.out)?;
         match &result.finding.message {
             Some(why) if self.explained.as_deref() != Some(result.folder) => {

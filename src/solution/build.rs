@@ -40,13 +40,14 @@ pub struct Build {
 
 impl Build {
     pub fn new(source: &Source, language: &Language, scratch: &mut Scratch) -> Result<Self, Finding> {
-        let text = decode(&source.bytes).to_str_lossy().into_owned();
-        let classes = language.run.contains("{class}").then(|| java::classes(&text));
-        let class =
-            classes.as_ref().and_then(|classes| classes.main.clone()).unwrap_or_else(|| "Main".into());
-        // Java wants the file named for its public class, so a copy is compiled.
-        let copy =
-            classes.map(|classes| (format!("{}.java", classes.public.as_deref().unwrap_or("Main")), text));
+        let (main, copy) = if language.run.contains("{class}") {
+            let text = decode(&source.bytes).to_str_lossy().into_owned();
+            let java::Classes { public, main } = java::classes(&text);
+            // Java wants the file named for its public class, so a copy is compiled.
+            (main, Some((format!("{}.java", public.as_deref().unwrap_or("Main")), text)))
+        } else {
+            (None, None)
+        };
         let folder = match language.compile.trim() {
             "" => None,
             _ => Some(compile(source, copy, language, scratch)?),
@@ -55,7 +56,7 @@ impl Build {
             program: PathBuf::new(),
             arguments: split(&language.run)?,
             source: source.path.clone(),
-            class,
+            class: main.unwrap_or_else(|| "Main".into()),
             folder,
         };
         let program = build.arguments.remove(0);

@@ -53,14 +53,12 @@ impl Hints {
         let opened = first_groups(&HELPER).into_iter().chain(stems(".in")).chain(stems(".out"));
         let is_word =
             |text: &&str| text.len() > 1 && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-        let guesses = literals.iter().copied().filter(is_word).take(MOST_GUESSES);
+        let most_guesses = if PIECED_TOGETHER.is_match(source) { MOST_GUESSES } else { 0 };
+        let guesses = literals.iter().copied().filter(is_word).take(most_guesses);
         Self {
             header: header(source),
             opened: opened.filter(|name| is_plain_name(name)).map(str::to_owned).collect(),
-            guesses: guesses
-                .map(str::to_owned)
-                .take(if PIECED_TOGETHER.is_match(source) { MOST_GUESSES } else { 0 })
-                .collect(),
+            guesses: guesses.map(str::to_owned).collect(),
             data: literals
                 .iter()
                 .filter_map(|name| Some(((*name).to_owned(), data_file(path, name)?)))

@@ -47,7 +47,6 @@ const TABLE: [Language; 5] = [
         extensions: &["c"],
         compile: Cow::Borrowed("gcc -O2 {source} -o {binary} -lm"),
         list_files: "-MMD -MF {deps}",
-        run: Cow::Borrowed("{binary}"),
         ..EXECUTABLE
     },
     Language {
@@ -55,7 +54,6 @@ const TABLE: [Language; 5] = [
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         compile: Cow::Borrowed("g++ -O2 -std=c++17 -pthread {source} -o {binary}"),
         list_files: "-MMD -MF {deps}",
-        run: Cow::Borrowed("{binary}"),
         ..EXECUTABLE
     },
     Language {
@@ -88,7 +86,6 @@ const TABLE: [Language; 5] = [
         compile: Cow::Borrowed("rustc -O --edition 2021 --crate-name solution {source} -o {binary}"),
         list_files: "--emit link,dep-info={deps}",
         version_flag: Some("--version"),
-        run: Cow::Borrowed("{binary}"),
         ..EXECUTABLE
     },
 ];
