@@ -173,6 +173,11 @@ fn is_passed_over(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
 }
 
+/// Whether a walk takes in this entry. Its root counts under any name.
+fn is_visible(entry: &walkdir::DirEntry) -> bool {
+    entry.depth() == 0 || !is_passed_over(entry.file_name())
+}
+
 /// The name of the folder that holds the answers of a folder called `name`.
 fn twin_name(name: &OsStr) -> Option<&'static str> {
     let twins = [("in", "out"), ("input", "output"), ("inputs", "outputs")];

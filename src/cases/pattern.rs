@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use glob::{MatchOptions, Pattern, PatternError};
 use walkdir::WalkDir;
 
-use super::is_passed_over;
+use super::is_visible;
 use crate::disk::here;
 
 const AS_A_SHELL: MatchOptions = MatchOptions {
@@ -29,7 +29,7 @@ pub fn expand(glob: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
 
     let walk = WalkDir::new(here(start)).follow_links(true).min_depth(1).max_depth(depth).into_iter();
     let mut matches: Vec<PathBuf> = Vec::new();
-    for found in walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name())) {
+    for found in walk.filter_entry(is_visible) {
         // What cannot be read may still match. Its error comes up again when it is searched.
         let path = found.as_ref().map_or_else(|error| error.path(), |entry| Some(entry.path()));
         if let Some(Ok(below)) = path.map(|path| path.strip_prefix(here(start)))

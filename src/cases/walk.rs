@@ -6,7 +6,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::pair::{is_case_file, is_input};
 use super::pattern::{Exclusion, is_excluded};
-use super::{Entry, Fault, Kind, Listing, is_passed_over, twin_name};
+use super::{Entry, Fault, Kind, Listing, is_passed_over, is_visible, twin_name};
 use crate::disk::{here, parent};
 
 const LOOP: &str = "this link leads back to a folder that holds it";
@@ -27,7 +27,7 @@ pub fn tree(root: &Path, exclusions: &[Exclusion], faults: &mut Vec<Fault>) -> V
         };
         done.extend(open.drain(entry.depth().min(open.len())..));
         let is_folder = entry.file_type().is_dir();
-        if entry.depth() > 0 && is_passed_over(entry.file_name()) {
+        if !is_visible(&entry) {
             if is_folder {
                 walk.skip_current_dir();
             }
@@ -64,8 +64,7 @@ pub fn single(folder: &Path, faults: &mut Vec<Fault>) -> Option<Listing> {
 
 /// The files under `root` that are not passed over. Links to folders are not followed.
 pub fn files_under(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let walk = WalkDir::new(root).into_iter();
-    let visible = walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
+    let visible = WalkDir::new(root).into_iter().filter_entry(is_visible);
     visible.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path)
 }
 

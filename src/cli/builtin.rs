@@ -9,16 +9,16 @@ use super::args::{Format, Gen, Solve};
 use crate::disk::{MOST_BYTES, too_large};
 use crate::outputs::write_series;
 use crate::problems::{self, Problem};
-use crate::report::Verbosity;
+use crate::report::{JSON_VERSION, Verbosity};
 use crate::stress::made_case;
 use crate::text::{count, quote, show};
 use crate::verdict::Status;
 use crate::{interrupt, trial};
 
 pub fn find(name: &str) -> Result<&'static dyn Problem> {
-    let names = || Vec::from_iter(problems::ALL.iter().map(|problem| problem.name())).join(", ");
-    problems::find(name)
-        .with_context(|| format!("{} is not a built-in problem ({})", quote(name.as_bytes()), names()))
+    problems::find(name).with_context(|| {
+        format!("{} is not a built-in problem ({})", quote(name.as_bytes()), problems::names(", "))
+    })
 }
 
 pub fn solve(args: &Solve, context: &Context) -> Result<Status> {
@@ -47,7 +47,10 @@ pub fn generate(args: &Gen, context: &Context) -> Result<Status> {
         _ if interrupt::came() => String::new(),
         Format::Json => {
             let (program, folder) = (problem.name(), dir.to_string_lossy());
-            serde_json::json!({"version": 1, "program": program, "folder": folder, "count": made, "seed": seed}).to_string() + "\n"
+            let document = serde_json::json!({
+                "version": JSON_VERSION, "program": program, "folder": folder, "count": made, "seed": seed
+            });
+            format!("{document}\n")
         }
         Format::Human if context.console.verbosity == Verbosity::Quiet => String::new(),
         Format::Human => {

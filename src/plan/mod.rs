@@ -190,7 +190,7 @@ impl Planner {
         };
         let guess =
             if near.is_empty() { String::new() } else { format!(" (did you mean {}?)", listed(near)) };
-        let built_in = Vec::from_iter(problems::ALL.iter().map(|problem| problem.name())).join(" or ");
+        let built_in = problems::names(" or ");
         let verdict = if self.wishes.skip_unknown { Verdict::Skipped } else { Verdict::UnknownProgram };
         Finding::new(verdict, format!("{cause}{guess}; use --program {built_in}, or give a --solution"))
     }

@@ -55,6 +55,11 @@ impl dyn Problem {
     }
 }
 
+/// For messages: `lamps or rockgame`.
+pub fn names(separator: &str) -> String {
+    Vec::from_iter(ALL.iter().map(|problem| problem.name())).join(separator)
+}
+
 /// The problem with this name or alias, in any letter case.
 pub fn find(name: &str) -> Option<&'static dyn Problem> {
     let answers_to =

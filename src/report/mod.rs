@@ -15,7 +15,7 @@ use std::io;
 pub use self::console::Console;
 pub use self::human::Human;
 pub use self::hunt::HuntReport;
-pub use self::json::Json;
+pub use self::json::{Json, VERSION as JSON_VERSION};
 pub use self::junit::Junit;
 pub use self::listing::Listing;
 use crate::verdict::{CaseResult, Tally};

@@ -5,6 +5,7 @@ mod supply;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use self::supply::{GENERATOR, REFERENCE};
 pub use self::supply::{Supply, made_case};
 use crate::interrupt;
 use crate::outputs::NewCase;
@@ -142,8 +143,8 @@ impl Hunt {
             }
         };
         let finding = match finding.verdict {
-            Verdict::InvalidInput => finding.blame("the generator"),
-            Verdict::BadAnswer => finding.blame("the reference"),
+            Verdict::InvalidInput => finding.blame(GENERATOR),
+            Verdict::BadAnswer => finding.blame(REFERENCE),
             _ => finding,
         };
         (!finding.verdict.is_fine()).then_some(Failure {

@@ -9,8 +9,8 @@ use crate::text::as_on_grader;
 use crate::trial::{Bench, parse};
 use crate::verdict::{Finding, Verdict};
 
-const GENERATOR: &str = "the generator";
-const REFERENCE: &str = "the reference";
+pub(super) const GENERATOR: &str = "the generator";
+pub(super) const REFERENCE: &str = "the reference";
 
 /// A user's program goes before the built-in problem.
 pub struct Supply {
