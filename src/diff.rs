@@ -165,7 +165,7 @@ impl Window<'_> {
         }
         let mut steps = edit_script(&self.old, &self.new);
         if self.old.len().max(self.new.len()) == self.options.size.bounds().window && steps.len() > 2 {
-            // A change at the window's edge may be no more than the cut.
+            // A change at the window's end may come only from cutting both texts there.
             steps.pop_if(|step| step.tag() != DiffTag::Equal);
         }
         steps
@@ -259,7 +259,7 @@ fn letters_from(line: &[u8], from: usize) -> Vec<&[u8]> {
 
 fn changed_letters(these: &[&[u8]], those: &[&[u8]]) -> Vec<bool> {
     if these.len() == those.len() {
-        // Rows of lamps or holes: a column means more than the shortest edit.
+        // Lines of one length are compared column by column, as rows of lamps or holes are read.
         return these.iter().zip(those).map(|(this, that)| this != that).collect();
     }
     let mut changed = vec![true; these.len()];

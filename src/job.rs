@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::build::{is_data_file, is_plain_name};
+use crate::compile::{is_data_file, is_plain_name};
 use crate::discover::{AnswerSource, Case, Folder, Kind, Reader, is_generic, strip_contest};
 use crate::interrupt;
 use crate::pipeline::{Buffers, Evaluation, NameOrigin, Plan, Solver, TestData};
@@ -31,7 +31,7 @@ pub struct Job<'a> {
 }
 
 /// A job's result. Its input and output are still in the worker.
-pub struct Evaluated<'a> {
+pub struct JobResult<'a> {
     pub result: CaseResult<'a>,
     pub answer: Option<FoundAnswer<'a>>,
     pub has_output: bool,
@@ -91,8 +91,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub fn skipped(&self) -> Evaluated<'a> {
-        self.evaluated(Judgement::new(Verdict::Skipped, "the run stopped before this case").into(), None)
+    pub fn skipped(&self) -> JobResult<'a> {
+        self.job_result(Judgement::new(Verdict::Skipped, "the run stopped before this case").into(), None)
     }
 
     /// Reads the case's answer into the worker, if it has one.
@@ -115,69 +115,69 @@ impl<'a> Job<'a> {
     }
 
     /// A program that Ctrl-C cut short has earned no verdict.
-    pub fn evaluate_unless_interrupted(&self, worker: &mut Worker) -> Evaluated<'a> {
+    pub fn evaluate_unless_interrupted(&self, worker: &mut Worker) -> JobResult<'a> {
         if interrupt::requested() {
             return self.skipped();
         }
-        let evaluated = self.evaluate(worker);
-        if interrupt::requested() { self.skipped() } else { evaluated }
+        let job_result = self.evaluate(worker);
+        if interrupt::requested() { self.skipped() } else { job_result }
     }
 
-    pub fn evaluate(&self, worker: &mut Worker) -> Evaluated<'a> {
+    pub fn evaluate(&self, worker: &mut Worker) -> JobResult<'a> {
         if let (Solver::Missing(why), None) = (&self.plan.solver, &self.case.fault) {
-            return self.evaluated(why.clone().into(), None);
+            return self.job_result(why.clone().into(), None);
         }
         match self.read_answer(worker) {
             Ok(answer) => self.evaluate_with(worker, answer),
-            Err(cause) => self.evaluated(Judgement::from(cause).into(), None),
+            Err(cause) => self.job_result(Judgement::from(cause).into(), None),
         }
     }
 
     /// As [`Self::evaluate`], once the answer has been read.
-    pub fn evaluate_with(&self, worker: &mut Worker, answer: Option<FoundAnswer<'a>>) -> Evaluated<'a> {
+    pub fn evaluate_with(&self, worker: &mut Worker, answer: Option<FoundAnswer<'a>>) -> JobResult<'a> {
         let surroundings = match self.read_input(worker).and_then(|()| self.surroundings(&mut worker.reader))
         {
             Ok(surroundings) => surroundings,
-            Err(cause) => return self.evaluated(unreadable(cause).into(), answer),
+            Err(cause) => return self.job_result(unreadable(cause).into(), answer),
         };
         let answer_bytes = answer.map(|_| &worker.answer[..]);
-        let mut evaluated = surroundings
+        let mut job_result = surroundings
             .with_test(&worker.input, answer_bytes, |test| self.run(&mut worker.buffers, test, answer));
-        let judgement = &evaluated.result.judgement;
+        let judgement = &job_result.result.judgement;
         if judgement.verdict.status() == Status::Failed && !judgement.shared {
-            evaluated.result.short_input = short(&worker.input);
+            job_result.result.short_input = short(&worker.input);
         }
-        self.explain(&mut evaluated.result);
-        evaluated
+        self.explain(&mut job_result.result);
+        job_result
     }
 
-    fn run(&self, buffers: &mut Buffers, test: TestData, answer: Option<FoundAnswer<'a>>) -> Evaluated<'a> {
+    fn run(&self, buffers: &mut Buffers, test: TestData, answer: Option<FoundAnswer<'a>>) -> JobResult<'a> {
         let evaluation = self.plan.evaluate(buffers, test);
         let grader_warning =
             if self.is_first { self.plan.grader_warning(buffers, test, &evaluation) } else { None };
-        let mut evaluated = self.evaluated(evaluation, answer);
-        evaluated.result.warnings.extend(grader_warning);
-        evaluated
+        let mut job_result = self.job_result(evaluation, answer);
+        job_result.result.warnings.extend(grader_warning);
+        job_result
     }
 
-    pub fn evaluated(&self, evaluation: Evaluation, answer: Option<FoundAnswer<'a>>) -> Evaluated<'a> {
+    pub fn job_result(&self, evaluation: Evaluation, answer: Option<FoundAnswer<'a>>) -> JobResult<'a> {
         let mut result = self.result(evaluation.judgement);
         result.usage = evaluation.usage;
         result.warnings =
             evaluation.warnings.iter().map(|warning| format!("{}: {warning}", show(&result.input))).collect();
         result.answer = answer.map(|answer| self.folder().path_of(answer.entry));
         result.answer_is_out = answer.is_some_and(|answer| answer.source == AnswerSource::Out);
-        Evaluated { result, answer, has_output: evaluation.has_output, stderr: evaluation.stderr }
+        JobResult { result, answer, has_output: evaluation.has_output, stderr: evaluation.stderr }
     }
 
     /// The names in the case's path, and the data files beside it that the solution's source names.
     pub fn surroundings(&self, reader: &mut Reader) -> Result<Surroundings<'a>> {
-        let Some(submission) = self.plan.submission() else { return Ok(Surroundings::default()) };
+        let Some(solution) = self.plan.solution() else { return Ok(Surroundings::default()) };
         let folder = self.folder();
         let mut data_files: Vec<(&str, Vec<u8>)> = Vec::new();
         for entry in folder.other_files.iter().filter(|entry| entry.kind != Kind::Folder) {
             let Some(name) =
-                submission.program.hints.literals.iter().find(|name| name.as_str() == &*entry.name)
+                solution.program.hints.literals.iter().find(|name| name.as_str() == &*entry.name)
             else {
                 continue;
             };
@@ -208,7 +208,7 @@ impl<'a> Job<'a> {
             }
             _ => {}
         }
-        // Where the problem's own rules have cleared the answer, the fault is surely the output's.
+        // A built-in checker has judged the answer too, so only other judges leave the answer in doubt.
         let may_be_answer_s_fault = judgement.verdict == Verdict::BadAnswer
             || (judgement.verdict == Verdict::WrongAnswer && !self.plan.judge.is_built_in());
         if may_be_answer_s_fault && result.answer_is_out && self.may_be_old_output() {

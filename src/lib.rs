@@ -20,7 +20,7 @@ mod verdict;
 mod execute;
 mod store;
 
-mod build;
+mod compile;
 
 mod judge;
 

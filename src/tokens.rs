@@ -9,19 +9,19 @@ use crate::text::quote;
 
 /// Something wrong on one line of a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Diagnostic {
+pub struct LineError {
     /// Counted from 1.
     pub line: usize,
     pub reason: String,
 }
 
-impl Diagnostic {
+impl LineError {
     pub fn new(line: usize, reason: impl Into<String>) -> Self {
         Self { line, reason: reason.into() }
     }
 }
 
-impl fmt::Display for Diagnostic {
+impl fmt::Display for LineError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "line {}: {}", self.line, self.reason)
     }
@@ -56,25 +56,25 @@ impl<'a> Tokens<'a> {
         &mut self,
         what: impl fmt::Display,
         range: RangeInclusive<i128>,
-    ) -> Result<i128, Diagnostic> {
+    ) -> Result<i128, LineError> {
         let Some(token) = self.next() else {
-            return Err(Diagnostic::new(self.line, format!("expected {what}, found the end of the file")));
+            return Err(LineError::new(self.line, format!("expected {what}, found the end of the file")));
         };
         let number = str::from_utf8(token.bytes).ok().and_then(|digits| digits.parse().ok());
         number
             .filter(|number| range.contains(number))
-            .ok_or_else(|| self.diagnostic(format!("expected {what}, found {}", quote(token.bytes))))
+            .ok_or_else(|| self.error(format!("expected {what}, found {}", quote(token.bytes))))
     }
 
-    /// A flaw on the line of the last token.
-    pub fn diagnostic(&self, reason: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(self.line, reason)
+    /// An error on the line of the last token.
+    pub fn error(&self, reason: impl Into<String>) -> LineError {
+        LineError::new(self.line, reason)
     }
 
-    /// A flaw if any token is left.
-    pub fn leftover(mut self) -> Option<Diagnostic> {
+    /// An error if any token is left.
+    pub fn leftover(mut self) -> Option<LineError> {
         let token = self.next()?;
-        Some(self.diagnostic(format!("expected the end of the file, found {}", quote(token.bytes))))
+        Some(self.error(format!("expected the end of the file, found {}", quote(token.bytes))))
     }
 }
 
@@ -145,10 +145,10 @@ mod tests {
         let mut tokens = Tokens::new(b"+5 007\n5x\n\n");
         assert_eq!(tokens.integer("N", 0..=9), Ok(5));
         assert_eq!(tokens.integer("N", 0..=9), Ok(7));
-        assert_eq!(tokens.integer("N", 0..=9), Err(Diagnostic::new(2, "expected N, found `5x`")));
+        assert_eq!(tokens.integer("N", 0..=9), Err(LineError::new(2, "expected N, found `5x`")));
         assert_eq!(
             tokens.integer("N", 0..=9),
-            Err(Diagnostic::new(2, "expected N, found the end of the file"))
+            Err(LineError::new(2, "expected N, found the end of the file"))
         );
     }
 }

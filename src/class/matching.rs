@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::problems::GradedProblem;
-use crate::build::Hints;
+use crate::compile::Hints;
 use crate::discover::{Contest, strip_copy_number};
 use crate::problems::canonical;
 use crate::select::Evidence;

@@ -7,4 +7,4 @@ mod submitters;
 
 pub use self::problems::{GradedProblem, problem_names};
 pub use self::scores::{Attempt, GradeResult, Graded, case_count};
-pub use self::submitters::{Class, HandIn, Submitter};
+pub use self::submitters::{Class, SubmittedFile, Submitter};

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::matching::{find_words, problem_of};
 use super::problems::GradedProblem;
-use crate::build::{self, has_java_main};
+use crate::compile::{self, has_java_main};
 use crate::discover::{self, files_under, is_case_file, is_hidden, is_zip, natural, strip_copy_number};
 use crate::disk;
 use crate::select::Selector;
@@ -23,7 +23,7 @@ const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 pub struct Class {
     /// In natural order.
     pub submitters: Vec<Submitter>,
-    loose: Vec<HandIn>,
+    loose: Vec<SubmittedFile>,
     /// Files that are nobody's.
     pub unowned: Vec<Unmatched>,
     /// Where zips were unpacked, if there is no cache.
@@ -33,15 +33,15 @@ pub struct Class {
 #[derive(Default)]
 pub struct Submitter {
     pub name: String,
-    files: Vec<HandIn>,
+    files: Vec<SubmittedFile>,
     /// By problem.
-    pub sources: Vec<Vec<HandIn>>,
+    pub sources: Vec<Vec<SubmittedFile>>,
     pub unmatched: Vec<Unmatched>,
 }
 
 /// A file that was handed in.
 #[derive(Clone)]
-pub struct HandIn {
+pub struct SubmittedFile {
     /// Where it can be read, which for a file from a zip is in the cache.
     pub path: PathBuf,
     /// As the user knows it.
@@ -73,11 +73,11 @@ impl Class {
             if others.iter().any(|other| same_file::is_same_file(other, &path).unwrap_or(false)) {
                 continue;
             } else if path.is_dir() {
-                class.add(name.to_string_lossy().into_owned(), hand_ins(&path, &path), Vec::new());
+                class.add(name.to_string_lossy().into_owned(), submitted_files(&path, &path), Vec::new());
             } else if is_zip(&path) {
                 class.add_zip(&path);
             } else if selector.is_source(&path) {
-                class.loose.push(HandIn { shown: path.clone(), inside: name.into(), path });
+                class.loose.push(SubmittedFile { shown: path.clone(), inside: name.into(), path });
             } else if !is_expected_clutter(&path) {
                 class.unowned.push(Unmatched { reason: why_no_source(&path).to_owned(), file: path });
             }
@@ -86,7 +86,7 @@ impl Class {
         Ok(class)
     }
 
-    fn add(&mut self, name: String, files: Vec<HandIn>, unmatched: Vec<Unmatched>) {
+    fn add(&mut self, name: String, files: Vec<SubmittedFile>, unmatched: Vec<Unmatched>) {
         self.submitters.push(Submitter { name, files, unmatched, sources: Vec::new() });
     }
 
@@ -96,11 +96,11 @@ impl Class {
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
         let key = std::path::absolute(zip).unwrap_or_default();
         match discover::read_zip(zip, MAX_ZIP_BYTES)
-            .and_then(|files| build::unpack(key.as_os_str().as_encoded_bytes(), &files))
+            .and_then(|files| compile::unpack(key.as_os_str().as_encoded_bytes(), &files))
         {
             Ok((folder, temporary)) => {
                 self._unpacked.extend(temporary);
-                self.add(name, hand_ins(&folder, zip), Vec::new());
+                self.add(name, submitted_files(&folder, zip), Vec::new());
             }
             Err(cause) => self.add(
                 name,
@@ -128,7 +128,7 @@ impl Class {
         for submitter in &mut self.submitters {
             submitter.sources = vec![Vec::new(); problems.len()];
             let files = std::mem::take(&mut submitter.files);
-            let has_main = |file: &HandIn| is_java(&file.path) && has_java_main(&text_of(&file.path));
+            let has_main = |file: &SubmittedFile| is_java(&file.path) && has_java_main(&text_of(&file.path));
             let may_have_helpers = files.iter().any(has_main);
             for file in files
                 .into_iter()
@@ -163,7 +163,7 @@ impl Class {
             stems.iter().map(|stem| name_beside_problem(stem, problems)).collect();
         let mut known: BTreeMap<String, usize> =
             self.submitters.iter().map(|submitter| submitter.name.to_lowercase()).zip(0..).collect();
-        // Those whose names are plain come first, so that the others can join them.
+        // Files that state their owner come first, so that the rest can be matched to a known owner.
         let mut order: Vec<usize> = (0..loose.len()).collect();
         order.sort_by_key(|&index| stated[index].is_none());
         for index in order {
@@ -180,7 +180,7 @@ impl Class {
                 .strip_prefix(name)
                 .filter(|rest| !rest.starts_with('.'))
                 .map(PathBuf::from);
-            self.submitters[at].files.push(HandIn {
+            self.submitters[at].files.push(SubmittedFile {
                 inside: rest.unwrap_or_else(|| loose[index].inside.clone()),
                 ..loose[index].clone()
             });
@@ -237,15 +237,15 @@ fn without_version(stem: &str) -> &str {
     stem
 }
 
-fn hand_ins(folder: &Path, shown_as: &Path) -> Vec<HandIn> {
-    let hand_in = |path: PathBuf| {
+fn submitted_files(folder: &Path, shown_as: &Path) -> Vec<SubmittedFile> {
+    let submitted = |path: PathBuf| {
         let inside = path.strip_prefix(folder).unwrap_or(&path).to_owned();
-        HandIn { shown: shown_as.join(&inside), inside, path }
+        SubmittedFile { shown: shown_as.join(&inside), inside, path }
     };
-    files_under(folder).map(hand_in).collect()
+    files_under(folder).map(submitted).collect()
 }
 
-fn names_a_problem(file: &HandIn, problems: &[GradedProblem]) -> bool {
+fn names_a_problem(file: &SubmittedFile, problems: &[GradedProblem]) -> bool {
     problems.iter().any(|problem| {
         find_words(&file.path.file_stem().unwrap_or_default().to_string_lossy(), &problem.name.text).is_some()
     })

@@ -135,7 +135,7 @@ pub struct Run {
     #[arg(long, value_name = "DIR", help_heading = "Your solution", conflicts_with_all = ["solution", "command"])]
     pub solutions: Option<PathBuf>,
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgeFlags,
     #[command(flatten)]
     pub automation: Automation,
 }
@@ -150,7 +150,7 @@ pub struct Debug {
     #[arg(long, value_name = "DIR", help_heading = "Your solution", conflicts_with_all = ["solution", "command"])]
     pub solutions: Option<PathBuf>,
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgeFlags,
     #[command(flatten, next_help_heading = "Shrinking")]
     pub tools: Tools,
     /// Keep the small failing input and its answer in DIR
@@ -177,7 +177,7 @@ pub struct Grade {
     #[command(flatten, next_help_heading = "Limits")]
     pub limits: LimitFlags,
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgeFlags,
 }
 
 #[derive(Args)]
@@ -187,7 +187,7 @@ pub struct Check {
     #[command(flatten)]
     pub outputs: Outputs,
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgeFlags,
     #[command(flatten)]
     pub automation: Automation,
 }
@@ -260,7 +260,7 @@ pub struct LimitFlags {
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Judging")]
-pub struct Judging {
+pub struct JudgeFlags {
     /// How to compare an output with its answer [default: a built-in checker, or else usaco]
     #[arg(long, value_name = "MODE")]
     pub compare: Option<CompareMode>,
@@ -353,7 +353,7 @@ pub struct Stress {
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgeFlags,
 }
 
 #[derive(Args)]

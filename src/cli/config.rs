@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{CompareMode, Megabytes, Seconds, Tolerance, comparison};
-use crate::build::LanguageSettings;
+use crate::compile::LanguageSettings;
 use crate::discover::Pattern;
 use crate::disk;
 use crate::execute::Io;

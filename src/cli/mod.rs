@@ -8,13 +8,13 @@ mod values;
 
 use anyhow::Result;
 
-use self::args::{Cases, Judging, Running};
+use self::args::{Cases, JudgeFlags, Running};
 use self::values::{Megabytes, Seconds, comparison};
 use crate::discover::SearchOptions;
 use crate::select::{Config, JudgeSpec, Options, ProgramSpec, Settings};
 
 /// The flags on solutions and judging, with the configuration.
-pub fn options(running: &Running, judging: &Judging) -> Result<Options> {
+pub fn options(running: &Running, judging: &JudgeFlags) -> Result<Options> {
     let comparison = comparison(judging.compare, judging.tolerance)?;
     let flags = Settings {
         time_limit: running.limits.time_limit.map(|Seconds(time)| time),

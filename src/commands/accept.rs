@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::batch::{Batch, FolderCloser, case_files};
 use super::{Context, written};
-use crate::cli::args::{Accept, Judging, ReportFormat, Running};
+use crate::cli::args::{Accept, JudgeFlags, ReportFormat, Running};
 use crate::job::Job;
 use crate::report::listing::{self, Acceptance, Accepted, CaseFiles};
 use crate::schedule::Progress;
@@ -16,7 +16,8 @@ use crate::worker::Worker;
 use crate::{cli, interrupt};
 
 pub fn accept(args: &Accept, context: &Context) -> Result<Status> {
-    let options = Options { given_outputs: true, ..cli::options(&Running::default(), &Judging::default())? };
+    let options =
+        Options { given_outputs: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
     let batch = Batch::new(&args.cases, options, context)?;
     let policy = Policy { out_dir: args.outputs.out_dir.clone(), ..Policy::default() };
     let (resolvers, _) = store::resolvers(&batch.suite, &policy);

@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Result, bail};
 
 use super::Context;
-use crate::build::{self, Program};
 use crate::cli::args::Cases;
 use crate::cli::{self, shell};
+use crate::compile::{self, Program};
 use crate::discover::{self, SearchOptions, Suite};
 use crate::disk::parent;
 use crate::job::Job;
@@ -62,7 +62,7 @@ impl Batch {
         for (resolver, case, list) in shard.unwrap_or(Shard::ALL).pick(cases) {
             for assignment in list.iter() {
                 let plan = &assignment.plan;
-                let is_first = plan.submission().is_some() && seen.insert((resolver, plan));
+                let is_first = plan.solution().is_some() && seen.insert((resolver, plan));
                 jobs.push(Job { resolver, case, plan, subfolder: assignment.subfolder.as_deref(), is_first });
             }
         }
@@ -111,7 +111,7 @@ pub fn compile(jobs: &[Job], context: &Context) -> bool {
         return false;
     }
     context.console.start("compiling", programs.len());
-    build::prepare_all(&context.workers, &programs, || context.console.tick());
+    compile::prepare_all(&context.workers, &programs, || context.console.tick());
     true
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Context;
 use super::batch::{Batch, compile};
-use super::judging::{QUICK_CHUNK, Reports};
+use super::reports::{QUICK_CHUNK, Reports};
 use crate::cli::args::{Check, Running};
 use crate::execute::undo_windows_line_ends;
 use crate::job::Job;
@@ -57,7 +57,7 @@ fn check_one<'a>(worker: &mut Worker, job: &Job<'a>, skips_unjudged: bool) -> Ca
         Ok(answer) => answer,
         Err(cause) => return job.result(cause.into()),
     };
-    let without_judging = |judgement: Judgement| job.evaluated(judgement.into(), answer).result;
+    let without_judging = |judgement: Judgement| job.job_result(judgement.into(), answer).result;
     let output = match job.resolver.given_output(&mut worker.reader, job.case, &mut worker.buffers.output) {
         Ok(output) => output,
         Err(cause) => return without_judging(cause.into()),

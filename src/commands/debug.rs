@@ -7,11 +7,11 @@ use anyhow::{Result, bail, ensure};
 use super::batch::Batch;
 use super::like::{LoadedTools, as_error};
 use super::{Context, written};
-use crate::build::{self, Program};
 use crate::cli::args::{Debug, ReportFormat};
+use crate::compile::{self, Program};
 use crate::diagnose::{Builds, Investigation};
 use crate::job::Job;
-use crate::pipeline::{Solver, Submission};
+use crate::pipeline::{Solution, Solver};
 use crate::report::debug::{self as report, DebugResult};
 use crate::schedule::Progress;
 use crate::select::Options;
@@ -34,24 +34,24 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     let policy = Policy::default();
     let (resolvers, _) = store::resolvers(&batch.suite, &policy);
     let groups = by_solution(&batch.jobs(&resolvers, None), context)?;
-    let mut builds: Vec<Builds> = groups.iter().map(|(submission, _)| Builds::of(submission)).collect();
+    let mut builds: Vec<Builds> = groups.iter().map(|(solution, _)| Builds::of(solution)).collect();
     interrupt::catch()?;
 
     let (console, workers) = (&context.console, &context.workers);
     let mut programs: Vec<&Program> = builds.iter().flat_map(Builds::programs).collect();
     programs.extend(groups.iter().flat_map(|(_, jobs)| jobs[0].plan.programs()).chain(tools.programs()));
     console.start("compiling", programs.len());
-    build::prepare_all(workers, &programs, || console.tick());
+    compile::prepare_all(workers, &programs, || console.tick());
     tools.prepare(context).map_err(as_error)?;
 
     let mut results: Vec<DebugResult> = Vec::new();
     let mut saving: Result<()> = Ok(());
-    for ((submission, jobs), builds) in groups.iter().zip(&mut builds) {
+    for ((solution, jobs), builds) in groups.iter().zip(&mut builds) {
         let (reference, validator) = (tools.reference.clone(), tools.validator.clone());
         let deadline = Instant::now() + TIME_FOR_EACH_SOLUTION;
         let investigation = Investigation {
             jobs,
-            submission,
+            solution,
             reference,
             validator,
             seed: args.seed,
@@ -60,7 +60,7 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
             progress: console,
         };
         let mut result =
-            DebugResult { diagnosis: investigation.run(builds)?, program: &submission.program, saved: None };
+            DebugResult { diagnosis: investigation.run(builds)?, program: &solution.program, saved: None };
         if let (Some(folder), Some((_, found))) = (&args.save, &result.diagnosis.small_input) {
             // What was found is shown even if it cannot be saved.
             match found.failure.case.save(folder, jobs[0].name_to_save_under()) {
@@ -80,8 +80,8 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
 }
 
 /// The jobs of each solution and problem. Cases without a solution are left out, with a warning.
-fn by_solution<'a>(jobs: &[Job<'a>], context: &Context) -> Result<Vec<(&'a Submission, Vec<Job<'a>>)>> {
-    let mut groups: Vec<(&Submission, Vec<Job>)> = Vec::new();
+fn by_solution<'a>(jobs: &[Job<'a>], context: &Context) -> Result<Vec<(&'a Solution, Vec<Job<'a>>)>> {
+    let mut groups: Vec<(&Solution, Vec<Job>)> = Vec::new();
     for job in jobs {
         if let Some(fault) = &job.case.fault {
             bail!("{}: {fault}", show(job.input_path()));
@@ -89,13 +89,13 @@ fn by_solution<'a>(jobs: &[Job<'a>], context: &Context) -> Result<Vec<(&'a Submi
         if let Solver::Missing(why) = &job.plan.solver {
             ensure!(why.verdict != Verdict::Error, as_error(why.clone()));
         }
-        let Some(submission) = job.plan.submission() else { continue };
+        let Some(solution) = job.plan.solution() else { continue };
         let is_alike = |other: &Job| {
             other.plan.solver_name() == job.plan.solver_name() && other.plan.problem() == job.plan.problem()
         };
         match groups.iter_mut().rev().find(|(_, jobs)| is_alike(&jobs[0])) {
             Some((_, jobs)) => jobs.push(*job),
-            None => groups.push((submission, vec![*job])),
+            None => groups.push((solution, vec![*job])),
         }
     }
     ensure!(!groups.is_empty(), "there is no solution to debug; give one with -s FILE");

@@ -7,8 +7,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Context;
 use super::like::{self, LoadedTools};
-use crate::build::is_plain_name;
-use crate::cli::args::{Gen, Judging, ReportFormat, Running};
+use crate::cli::args::{Gen, JudgeFlags, ReportFormat, Running};
+use crate::compile::is_plain_name;
 use crate::format::Generator;
 use crate::report::{Verbosity, json};
 use crate::schedule::Progress;
@@ -60,7 +60,8 @@ fn built_in<'a>(args: &Gen, context: &Context) -> Result<&'a str> {
 
 fn like_tests<'a>(tests: &Path, args: &'a Gen, context: &Context) -> Result<&'a str> {
     ensure!(is_plain_name(&args.name), "{} cannot be the name of a program", quote(args.name.as_bytes()));
-    let options = Options { given_outputs: true, ..cli::options(&Running::default(), &Judging::default())? };
+    let options =
+        Options { given_outputs: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
     let mut batch = like::batch(tests, Some(args.name.clone()), options, context)?;
     let tools = LoadedTools::load(&args.tools, &mut batch.selector)?;
     let policy = Policy::default();

@@ -7,7 +7,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::batch::{compile, no_cases};
 use super::{Context, written};
-use crate::class::{Attempt, Class, GradeResult, Graded, GradedProblem, HandIn, Submitter, problem_names};
+use crate::class::{
+    Attempt, Class, GradeResult, Graded, GradedProblem, SubmittedFile, Submitter, problem_names,
+};
 use crate::cli::args::{Grade, ReportFormat, Running};
 use crate::discover::{self, Suite};
 use crate::job::Job;
@@ -105,7 +107,7 @@ fn plans_of(submitter: &Submitter, problems: &[GradedProblem], selector: &mut Se
         plans.push(
             sources
                 .iter()
-                .map(|source| selector.plan_for_hand_in(&problem.name, &source.path, &source.shown))
+                .map(|source| selector.plan_for_submitted(&problem.name, &source.path, &source.shown))
                 .collect(),
         );
     }
@@ -155,7 +157,7 @@ fn collect<'a>(
 ) -> Graded<'a> {
     let mut attempts: Vec<Vec<Attempt>> = Vec::new();
     for (problem, sources) in problems.iter().zip(&submitter.sources) {
-        let attempt = |source: &'a HandIn| Attempt {
+        let attempt = |source: &'a SubmittedFile| Attempt {
             file: &source.shown,
             results: results.by_ref().take(problem.cases.len()).collect(),
         };

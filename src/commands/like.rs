@@ -7,8 +7,8 @@ use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::Context;
 use super::batch::Batch;
-use crate::build::Program;
 use crate::cli::args::{Cases, Tools};
+use crate::compile::Program;
 use crate::format::Format;
 use crate::job::Job;
 use crate::report::Verbosity;

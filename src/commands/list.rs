@@ -19,7 +19,7 @@ pub fn list(args: &Run, context: &Context) -> Result<Status> {
     let jobs = batch.jobs(&resolvers, args.outputs.shard);
     let cases: Vec<Listed> = context.workers.map(jobs.len(), |worker, index| list_one(worker, &jobs[index]));
 
-    // To show that no source matches is what `list` is for.
+    // Cases that no source matches are only a warning here, since `list` is the way to look at them.
     let (trouble, warning) =
         if jobs.is_empty() { (batch.trouble.as_deref(), None) } else { (None, batch.trouble.as_deref()) };
     let console = &context.console;

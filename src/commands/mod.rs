@@ -6,9 +6,9 @@ mod check;
 mod debug;
 mod generate;
 mod grade;
-mod judging;
 mod like;
 mod list;
+mod reports;
 mod run;
 mod solve;
 mod stress;
@@ -28,7 +28,7 @@ use crate::report::{Console, Json, Junit, Verbosity};
 use crate::store::{ProtectedPaths, ReportFile};
 use crate::verdict::{Status, Tally};
 use crate::worker::Workers;
-use crate::{build, interrupt};
+use crate::{compile, interrupt};
 
 /// What every command is given.
 struct Context {
@@ -96,8 +96,8 @@ fn serve_internal(arguments: &[OsString]) -> Option<Result<()>> {
         [_, flag, scratch] if flag == crate::execute::os::HELPER_FLAG => {
             Some(crate::execute::os::serve(scratch.as_ref()))
         }
-        [_, flag, request] if flag == build::PRECOMPILE_FLAG => {
-            Some(build::precompile_in_background(request))
+        [_, flag, request] if flag == compile::PRECOMPILE_FLAG => {
+            Some(compile::precompile_in_background(request))
         }
         _ => None,
     }

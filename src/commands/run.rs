@@ -9,11 +9,11 @@ use anyhow::Result;
 
 use super::Context;
 use super::batch::{Batch, FolderCloser, compile};
-use super::judging::{QUICK_CHUNK, Reports};
+use super::reports::{QUICK_CHUNK, Reports};
 use crate::cli::args::Run;
 use crate::cli::{self, shell};
 use crate::discover::{self, Case};
-use crate::job::{Evaluated, Job};
+use crate::job::{Job, JobResult};
 use crate::judge::{Comparison, Judge};
 use crate::schedule::Progress;
 use crate::select::Options;
@@ -100,7 +100,7 @@ struct Runner<'a> {
 
 struct Started<'a> {
     index: usize,
-    evaluated: Evaluated<'a>,
+    job_result: JobResult<'a>,
     /// The input and the output, where they are still needed once the earlier jobs are known.
     held: Option<(Vec<u8>, Vec<u8>)>,
 }
@@ -121,38 +121,38 @@ impl<'a> Runner<'a> {
     /// is written after the first failure, and solutions that share a case are compared.
     fn start(&self, worker: &mut Worker, index: usize) -> Started<'a> {
         let job = &self.jobs[index];
-        let mut evaluated = if self.has_stopped.load(Ordering::Relaxed) {
+        let mut job_result = if self.has_stopped.load(Ordering::Relaxed) {
             job.skipped()
         } else {
             job.evaluate_unless_interrupted(worker)
         };
-        if self.is_lone_case && evaluated.result.judgement.verdict == Verdict::Solved {
-            evaluated.result.shown_output = Some(excerpt(&worker.buffers.output, OUTPUT_LINES));
+        if self.is_lone_case && job_result.result.judgement.verdict == Verdict::Solved {
+            job_result.result.shown_output = Some(excerpt(&worker.buffers.output, OUTPUT_LINES));
         }
         if self.fail_fast || job.subfolder.is_some() {
             let held = (std::mem::take(&mut worker.input), std::mem::take(&mut worker.buffers.output));
-            return Started { index, evaluated, held: Some(held) };
+            return Started { index, job_result, held: Some(held) };
         }
-        self.store(&mut worker.writer, index, &mut evaluated, &worker.input, &worker.buffers.output);
-        Started { index, evaluated, held: None }
+        self.store(&mut worker.writer, index, &mut job_result, &worker.input, &worker.buffers.output);
+        Started { index, job_result, held: None }
     }
 
     fn store(
         &self,
         writer: &mut Writer,
         index: usize,
-        evaluated: &mut Evaluated,
+        job_result: &mut JobResult,
         input: &[u8],
         bytes: &[u8],
     ) {
-        let (job, result) = (&self.jobs[index], &mut evaluated.result);
-        if evaluated.has_output {
+        let (job, result) = (&self.jobs[index], &mut job_result.result);
+        if job_result.has_output {
             let failed = !result.judgement.verdict.is_fine();
             let output = Output {
                 bytes,
                 input,
                 failed,
-                answer: evaluated.answer,
+                answer: job_result.answer,
                 problem: job.plan.problem(),
                 subfolder: job.subfolder,
             };
@@ -181,16 +181,16 @@ struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     fn finish(&mut self, runner: &Runner<'a>, started: Started<'a>) -> CaseResult<'a> {
-        let Started { index, mut evaluated, held } = started;
+        let Started { index, mut job_result, held } = started;
         let job = runner.jobs[index];
         if let Some((input, output)) = held {
             if runner.has_stopped.load(Ordering::Relaxed) {
-                evaluated = job.skipped();
+                job_result = job.skipped();
             }
-            runner.store(&mut self.writer, index, &mut evaluated, &input, &output);
-            self.compare(&job, &mut evaluated.result, output);
+            runner.store(&mut self.writer, index, &mut job_result, &input, &output);
+            self.compare(&job, &mut job_result.result, output);
         }
-        let verdict = evaluated.result.judgement.verdict;
+        let verdict = job_result.result.judgement.verdict;
         if runner.fail_fast && !verdict.is_fine() {
             runner.has_stopped.store(true, Ordering::Relaxed);
         }
@@ -201,11 +201,11 @@ impl<'a> Collector<'a> {
         }
         if verdict.status() == Status::Failed
             && verdict != Verdict::BadAnswer
-            && job.plan.submission().is_some()
+            && job.plan.solution().is_some()
         {
             self.first_failure.get_or_insert(job);
         }
-        evaluated.result
+        job_result.result
     }
 
     /// Where a case has no answer, its solutions can at least be held against each other.
@@ -259,7 +259,7 @@ fn debug_command(job: &Job, jobs: &[Job], args: &Run, context: &Context) -> Stri
         };
         words.push(path.into());
     }
-    let source = job.plan.submission().and_then(|submission| submission.program.source.as_ref());
+    let source = job.plan.solution().and_then(|solution| solution.program.source.as_ref());
     if let Some(source) = source
         && args.running.command.is_none()
     {

@@ -17,11 +17,11 @@ pub fn solve(args: &Solve, context: &Context) -> Result<Status> {
     let file = args.file.as_deref().filter(|&file| file != Path::new("-"));
     let source = file.map_or_else(|| "standard input".to_owned(), show);
     let input = read(file).with_context(|| format!("cannot read {source}"))?;
-    let (instance, warnings) = pipeline::parse(problem, &input, args.strict)
-        .map_err(|diagnostic| anyhow!("{source}: {diagnostic}"))?;
+    let (parsed, warnings) =
+        pipeline::parse(problem, &input, args.strict).map_err(|error| anyhow!("{source}: {error}"))?;
     context.console.warn_all(warnings.iter().map(|warning| format!("{source}: {warning}")));
     let mut output = Vec::new();
-    instance.solve(&mut output);
+    parsed.solve(&mut output);
     context.print(&output)
 }
 

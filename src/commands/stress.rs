@@ -9,9 +9,9 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::like::{self, LoadedTools};
 use super::{Context, written};
-use crate::build::{self, Program, is_plain_name};
 use crate::cli::args::{ReportFormat, Stress};
 use crate::cli::{self, shell};
+use crate::compile::{self, Program, is_plain_name};
 use crate::format::{Format, Generator};
 use crate::pipeline::{Plan, ProblemName, Solver};
 use crate::report::Verbosity;
@@ -80,10 +80,10 @@ fn like_tests(tests: &Path, args: &Stress, options: Options, seed: u64, context:
     let (resolvers, _) = store::resolvers(&batch.suite, &policy);
     let jobs = batch.jobs(&resolvers, None);
     let first = jobs.first().context("there are no tests")?;
-    ensure!(first.plan.submission().is_some(), NO_SOLUTION);
+    ensure!(first.plan.solution().is_some(), NO_SOLUTION);
     check_plan(first.plan, &tools)?;
     interrupt::catch()?;
-    build::prepare_all(
+    compile::prepare_all(
         &context.workers,
         &Vec::from_iter(first.plan.programs().chain(tools.programs())),
         || (),
@@ -174,13 +174,13 @@ impl StressTest<'_> {
         let workers = &self.context.workers;
         let generator: Option<&Program> =
             if let Inputs::Program(generator) = &self.inputs { Some(generator) } else { None };
-        build::prepare_all(
+        compile::prepare_all(
             workers,
             &Vec::from_iter(self.tester.plan.programs().chain(generator).chain(tools.programs())),
             || (),
         );
-        if let Some(submission) = self.tester.plan.submission() {
-            submission.program.prepare(&mut workers.worker().buffers.executor)?;
+        if let Some(solution) = self.tester.plan.solution() {
+            solution.program.prepare(&mut workers.worker().buffers.executor)?;
         }
         prepare_tool(generator, "the generator", workers)?;
         tools.prepare(self.context)

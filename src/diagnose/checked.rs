@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Finding, crash};
-use crate::build::{Profile, Program};
+use crate::compile::{Profile, Program};
 use crate::execute::Limits;
 use crate::job::Job;
 use crate::judge::{Comparison, Judge};
-use crate::pipeline::{Plan, Submission};
+use crate::pipeline::{Plan, Solution};
 use crate::verdict::Verdict;
 use crate::worker::{Worker, Workers};
 
@@ -24,9 +24,9 @@ pub struct Builds {
 }
 
 impl Builds {
-    pub fn of(submission: &Submission) -> Self {
-        let memory_mb = (4 * submission.limits.memory_mb).min(MAX_STACK_MB).max(submission.limits.memory_mb);
-        let build = |profile: Profile| submission.program.with_profile(profile, memory_mb).map(Arc::new);
+    pub fn of(solution: &Solution) -> Self {
+        let memory_mb = (4 * solution.limits.memory_mb).min(MAX_STACK_MB).max(solution.limits.memory_mb);
+        let build = |profile: Profile| solution.program.with_profile(profile, memory_mb).map(Arc::new);
         let checked = [Profile::Checked, Profile::CheckedFast].into_iter().filter_map(build).collect();
         Self {
             warnings: build(Profile::Warnings),
@@ -42,7 +42,7 @@ impl Builds {
     }
 
     /// Does without the sanitizers if they cannot be had, and returns a note that says so.
-    pub(super) fn settle(&mut self, workers: &Workers) -> Option<String> {
+    pub(super) fn fall_back_without_sanitizers(&mut self, workers: &Workers) -> Option<String> {
         let executor = &mut workers.worker().buffers.executor;
         self.checked.first()?.prepare(executor).err()?;
         self.checked =
@@ -63,32 +63,32 @@ impl Builds {
         usual: Duration,
         verdict: Verdict,
     ) -> Option<(Finding, Plan)> {
-        let submission = job.plan.submission()?;
+        let solution = job.plan.solution()?;
         for (program, slowdown) in self.checked.iter().zip([2, 5]) {
             let time = match verdict {
-                Verdict::TimeLimit => submission.limits.time,
+                Verdict::TimeLimit => solution.limits.time,
                 Verdict::Passed | Verdict::Solved => {
-                    (usual * 20 * slowdown + Duration::from_secs(1)).min(submission.limits.time * slowdown)
+                    (usual * 20 * slowdown + Duration::from_secs(1)).min(solution.limits.time * slowdown)
                 }
                 _ => {
-                    (usual * 20 * slowdown).min(submission.limits.time * slowdown)
+                    (usual * 20 * slowdown).min(solution.limits.time * slowdown)
                         + Duration::from_secs(slowdown.into())
                 }
             };
-            let checked = Submission {
+            let checked = Solution {
                 program: Arc::clone(program),
                 limits: Limits { time, memory_mb: self.memory_mb },
-                ..submission.clone()
+                ..solution.clone()
             };
             let plan = Plan {
                 judge: Judge::Compare(Comparison::Usaco),
                 requires_answer: false,
                 ..job.plan.with_submission(checked)
             };
-            let evaluated = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker);
-            let (outcome, stderr) = (evaluated.result.judgement.verdict, evaluated.stderr);
-            // What a program that ended well says on standard error is its own.
-            if !evaluated.has_output
+            let job_result = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker);
+            let (outcome, stderr) = (job_result.result.judgement.verdict, job_result.stderr);
+            // If the program ended well, its standard error holds only its own prints and no report.
+            if !job_result.has_output
                 && outcome != Verdict::NoOutput
                 && let Some(finding) = crash::finding(program, &stderr)
             {

@@ -1,7 +1,7 @@
 //! Reading a compiler's messages: its first error, and those warnings that point at real bugs.
 
 use super::{Finding, Location, crash, excerpt_of};
-use crate::build::{Program, Source};
+use crate::compile::{Program, Source};
 use crate::text::excerpt;
 
 const MAX_WARNINGS: usize = 5;

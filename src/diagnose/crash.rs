@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Finding, Location, excerpt_of, most_frequent, sanitizer};
-use crate::build::{LanguageId, Program, Source, java_classes};
+use crate::compile::{LanguageId, Program, Source, java_classes};
 use crate::text::{excerpt, regex};
 
 const RAW_LINES: usize = 120;

@@ -7,10 +7,10 @@ use bstr::ByteSlice;
 
 use super::checked::Builds;
 use super::{Diagnosis, Finding, Timing, compiler, crash, output, resources};
-use crate::build::{LanguageId, Program};
+use crate::compile::{LanguageId, Program};
 use crate::interrupt;
 use crate::job::Job;
-use crate::pipeline::{Plan, Submission};
+use crate::pipeline::{Plan, Solution};
 use crate::schedule::Progress;
 use crate::text::clip;
 use crate::verdict::{CaseResult, Verdict};
@@ -34,7 +34,7 @@ const MAX_OUTPUTS_SEEN: usize = 5;
 /// One solution, its cases, and the means to look into them.
 pub struct Investigation<'a> {
     pub jobs: &'a [Job<'a>],
-    pub submission: &'a Submission,
+    pub solution: &'a Solution,
     pub reference: Option<Arc<Program>>,
     pub validator: Option<Arc<Program>>,
     pub seed: u64,
@@ -77,9 +77,9 @@ impl<'a> Investigation<'a> {
         let runs = self.run_cases();
         let mut diagnosis = Diagnosis::default();
         if runs.iter().any(|run| run.verdict() == Verdict::CompileError) {
-            diagnosis.findings.extend(compiler::error(&self.submission.program));
+            diagnosis.findings.extend(compiler::error(&self.solution.program));
         } else if !interrupt::requested() {
-            diagnosis.notes.extend(builds.settle(self.workers));
+            diagnosis.notes.extend(builds.fall_back_without_sanitizers(self.workers));
             let mut by_size: Vec<&CaseRun> = runs.iter().collect();
             by_size.sort_by_key(|run| run.timing.bytes);
             let suspects = self.explain(&by_size, builds, &mut diagnosis);
@@ -103,18 +103,18 @@ impl<'a> Investigation<'a> {
         self.progress.start("running", self.jobs.len());
         self.workers.map(self.jobs.len(), |worker, index| {
             let job = self.jobs[index];
-            let evaluated = job.evaluate_unless_interrupted(worker);
+            let job_result = job.evaluate_unless_interrupted(worker);
             self.progress.tick();
             let timing = Timing {
                 input: job.input_path(),
                 bytes: worker.input.len(),
                 first_line: clip(worker.input.lines().next().unwrap_or_default().trim_ascii(), 20),
-                time: evaluated.result.usage.unwrap_or_default().cpu,
-                was_stopped: evaluated.result.judgement.verdict == Verdict::TimeLimit,
+                time: job_result.result.usage.unwrap_or_default().cpu,
+                was_stopped: job_result.result.judgement.verdict == Verdict::TimeLimit,
             };
             let stderr =
-                if evaluated.result.judgement.verdict.is_fine() { Vec::new() } else { evaluated.stderr };
-            CaseRun { job, result: evaluated.result, stderr, timing }
+                if job_result.result.judgement.verdict.is_fine() { Vec::new() } else { job_result.stderr };
+            CaseRun { job, result: job_result.result, stderr, timing }
         })
     }
 
@@ -162,9 +162,9 @@ impl<'a> Investigation<'a> {
 
     fn suspect(&self, worker: &mut Worker, run: &CaseRun<'a>, builds: &Builds) -> Suspect<'a> {
         let checked = builds.run(worker, &run.job, run.timing.time, run.verdict());
-        let is_native = matches!(self.submission.program.language(), LanguageId::C | LanguageId::Cpp);
+        let is_native = matches!(self.solution.program.language(), LanguageId::C | LanguageId::Cpp);
         let crash = checked.or_else(|| {
-            let finding = crash::finding(&self.submission.program, &run.stderr)?;
+            let finding = crash::finding(&self.solution.program, &run.stderr)?;
             // A C++ program that ends well has only printed something of its own.
             if is_native && run.verdict() != Verdict::RuntimeError {
                 None
@@ -220,17 +220,16 @@ impl<'a> Investigation<'a> {
         }
         let judgement = &by_size.iter().find(|run| std::ptr::eq(run.job.case, job.case))?.result.judgement;
         let cause = judgement.message.as_deref().unwrap_or_default();
-        let large_array =
-            || resources::large_array(&self.submission.program, self.submission.limits.memory_mb);
+        let large_array = || resources::large_array(&self.solution.program, self.solution.limits.memory_mb);
         let plain = |message: String| Finding::new(suspect.verdict.word(), message, None);
         Some(match suspect.verdict {
             Verdict::TimeLimit => {
                 self.progress.start("running on, for up to ten times the limit", 0);
                 *timings = by_size.iter().map(|run| run.timing.clone()).collect();
-                resources::time(worker, job, self.submission, timings)
+                resources::time(worker, job, self.solution, timings)
             }
             Verdict::MemoryLimit => {
-                large_array().unwrap_or_else(|| resources::memory(worker, job, self.submission))
+                large_array().unwrap_or_else(|| resources::memory(worker, job, self.solution))
             }
             Verdict::WrongAnswer => self
                 .observe_outputs(worker, by_size)
@@ -261,7 +260,7 @@ impl<'a> Investigation<'a> {
     }
 
     fn advice_for_no_output(&self, hint: Option<&str>) -> String {
-        let text = self.submission.program.source.as_ref().map(|source| source.text()).unwrap_or_default();
+        let text = self.solution.program.source.as_ref().map(|source| source.text()).unwrap_or_default();
         if text.contains("Writer(")
             && !text.contains(".close()")
             && !text.contains(".flush()")

@@ -16,7 +16,7 @@ use bstr::ByteSlice;
 
 pub use self::checked::Builds;
 pub use self::investigate::Investigation;
-use crate::build::Source;
+use crate::compile::Source;
 use crate::disk::{self, parent};
 use crate::stress::Counterexample;
 use crate::text::{clip, decode};

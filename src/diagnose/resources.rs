@@ -4,10 +4,10 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::{Finding, Location, Timing, crash};
-use crate::build::{LanguageId, Profile, Program};
+use crate::compile::{LanguageId, Profile, Program};
 use crate::execute::{Limits, MB};
 use crate::job::Job;
-use crate::pipeline::Submission;
+use crate::pipeline::Solution;
 use crate::text::{printable, regex};
 use crate::verdict::{Usage, Verdict};
 use crate::worker::Worker;
@@ -20,8 +20,8 @@ const SMALL_STACK_MB: u64 = 16;
 /// Shorter times are mostly the program's start.
 const MIN_TELLING_SECONDS: f64 = 0.03;
 
-fn run_with(worker: &mut Worker, job: &Job, submission: Submission) -> (Verdict, Usage) {
-    let plan = job.plan.with_submission(submission);
+fn run_with(worker: &mut Worker, job: &Job, solution: Solution) -> (Verdict, Usage) {
+    let plan = job.plan.with_submission(solution);
     let result = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker).result;
     (result.judgement.verdict, result.usage.unwrap_or_default())
 }
@@ -36,10 +36,10 @@ fn then_what(verdict: Verdict) -> &'static str {
 }
 
 /// `timings` are of all cases, smallest first. That of the job's own is brought up to date.
-pub fn time(worker: &mut Worker, job: &Job, submission: &Submission, timings: &mut [Timing]) -> Finding {
-    let limits = Limits { time: submission.limits.time * TIME_FACTOR, ..submission.limits };
-    let (verdict, usage) = run_with(worker, job, Submission { limits, ..submission.clone() });
-    let (limit, taken) = (submission.limits.time.as_secs_f64(), usage.cpu.as_secs_f64());
+pub fn time(worker: &mut Worker, job: &Job, solution: &Solution, timings: &mut [Timing]) -> Finding {
+    let limits = Limits { time: solution.limits.time * TIME_FACTOR, ..solution.limits };
+    let (verdict, usage) = run_with(worker, job, Solution { limits, ..solution.clone() });
+    let (limit, taken) = (solution.limits.time.as_secs_f64(), usage.cpu.as_secs_f64());
     if let Some(own) = timings.iter_mut().find(|timing| timing.input == job.input_path()) {
         (own.time, own.was_stopped) = (
             if verdict == Verdict::TimeLimit { limits.time } else { usage.cpu },
@@ -77,19 +77,19 @@ fn growth(timings: &[Timing]) -> Option<String> {
     Some(format!(" An input {size_ratio:.1} times as large takes {time_ratio:.1} times as long{shape}."))
 }
 
-pub fn memory(worker: &mut Worker, job: &Job, submission: &Submission) -> Finding {
-    let limit = submission.limits.memory_mb;
+pub fn memory(worker: &mut Worker, job: &Job, solution: &Solution) -> Finding {
+    let limit = solution.limits.memory_mb;
     let limits = Limits {
-        time: submission.limits.time * 3,
+        time: solution.limits.time * 3,
         memory_mb: (limit * MEMORY_FACTOR).min(MAX_MEMORY_MB).max(2 * limit),
     };
-    let program = submission
+    let program = solution
         .program
         .with_profile(Profile::Release, limits.memory_mb)
-        .map_or_else(|| Arc::clone(&submission.program), Arc::new);
-    let (verdict, usage) = run_with(worker, job, Submission { program, limits, ..submission.clone() });
+        .map_or_else(|| Arc::clone(&solution.program), Arc::new);
+    let (verdict, usage) = run_with(worker, job, Solution { program, limits, ..solution.clone() });
     if verdict == Verdict::MemoryLimit
-        && let Some(recursion) = java_recursion(worker, job, submission)
+        && let Some(recursion) = java_recursion(worker, job, solution)
     {
         return recursion;
     }
@@ -111,16 +111,16 @@ pub fn memory(worker: &mut Worker, job: &Job, submission: &Submission) -> Findin
 }
 
 /// Java needs many times a large stack's size to report that it is full. With a small one it gets to say so.
-fn java_recursion(worker: &mut Worker, job: &Job, submission: &Submission) -> Option<Finding> {
-    if submission.program.language() != LanguageId::Java {
+fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option<Finding> {
+    if solution.program.language() != LanguageId::Java {
         return None;
     }
-    let plan = job.plan.with_submission(Submission {
-        limits: Limits { memory_mb: SMALL_STACK_MB, ..submission.limits },
-        ..submission.clone()
+    let plan = job.plan.with_submission(Solution {
+        limits: Limits { memory_mb: SMALL_STACK_MB, ..solution.limits },
+        ..solution.clone()
     });
     let stderr = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker).stderr;
-    crash::finding(&submission.program, &stderr).filter(|finding| finding.kind == "stack-overflow")
+    crash::finding(&solution.program, &stderr).filter(|finding| finding.kind == "stack-overflow")
 }
 
 /// The largest global array, if it is past the limit by itself. `nm` comes with every C compiler.

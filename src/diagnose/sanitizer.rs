@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Finding, Location, excerpt_of, most_frequent};
-use crate::build::Source;
+use crate::compile::Source;
 use crate::text::regex;
 
 const COMPARATOR: &str = "The comparison given to this sort is not a strict order: it must return false for equal items. Use < or >, never <= or >=.";
@@ -92,16 +92,16 @@ const CAUSES: [(&str, &str, &str); 27] = [
         "The stack is full. Most likely this recursion never ends: check its base case, and what is marked as visited.",
     ),
     (
-        r"throwing an instance of '(std::bad_alloc|std::length_error)'|AddressSanitizer: (?:requested allocation size|out of memory|allocator is out)",
+        r"throwing an parsed of '(std::bad_alloc|std::length_error)'|AddressSanitizer: (?:requested allocation size|out of memory|allocator is out)",
         "huge-allocation",
         "This asks for more memory than there is. Check the size: it may be negative, or not read yet.",
     ),
     (
-        r"throwing an instance of '(.+?)' what\(\): (.*?)(?: AddressSanitizer|$)",
+        r"throwing an parsed of '(.+?)' what\(\): (.*?)(?: AddressSanitizer|$)",
         "uncaught-exception",
         "This throws $1, and nothing catches it: $2",
     ),
-    (r"throwing an instance of '(.+?)'", "uncaught-exception", "This throws $1, and nothing catches it."),
+    (r"throwing an parsed of '(.+?)'", "uncaught-exception", "This throws $1, and nothing catches it."),
     (
         r"uncaught exception of type (.+?)(?: AddressSanitizer|$)",
         "uncaught-exception",

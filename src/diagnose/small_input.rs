@@ -94,7 +94,7 @@ impl<'a> Investigation<'a> {
             own.reference = None;
             own.plan = suspect.crash.as_ref().map_or(&tester.plan, |(_, plan)| plan).clone();
         }
-        let program = Arc::clone(&own.plan.submission()?.program);
+        let program = Arc::clone(&own.plan.solution()?.program);
         let Outcome::Failed(first) = own.try_case(&mut self.workers.worker(), start) else { return None };
         let message = first.evaluation.judgement.message.clone();
         let is_same = |failure: &Failure| match &suspect.crash {

@@ -2,7 +2,7 @@
 
 use super::domain::Minimums;
 use super::grammar::{FieldId, Grammar, Length, Size};
-use super::input::Instance;
+use super::input::Subtest;
 use super::rules::{self, CONNECTED, DISTINCT, EVEN};
 use super::{Format, graph};
 
@@ -19,27 +19,27 @@ pub enum References {
 }
 
 impl Format {
-    /// The instance with only the positions of `size` that `keep` marks, if it can still keep every rule.
+    /// The sub-test with only the positions of `size` that `keep` marks, if it can still keep every rule.
     pub(super) fn cut(
         &self,
-        instance: &Instance,
+        subtest: &Subtest,
         size: FieldId,
         mut keep: Vec<bool>,
         references: References,
         minimums: &Minimums,
-    ) -> Option<Instance> {
-        self.spare_needed(instance, size, &mut keep);
+    ) -> Option<Subtest> {
+        self.spare_needed(subtest, size, &mut keep);
         if !keep.contains(&false) || !keep.contains(&true) {
             return None;
         }
-        let mut cut = instance.clone();
+        let mut cut = subtest.clone();
         self.delete(&mut cut, size, &keep, references);
         self.repair(&mut cut);
         if self.accepts(&cut, minimums) { Some(cut) } else { None }
     }
 
     /// Keeps the edges that hold a connected graph together, and an even size even.
-    fn spare_needed(&self, instance: &Instance, size: FieldId, keep: &mut [bool]) {
+    fn spare_needed(&self, subtest: &Subtest, size: FieldId, keep: &mut [bool]) {
         for rule in self.rules.iter().filter(|rule| rule.is(CONNECTED) && rule.c != Some(size as i64)) {
             let counts_edges = self.grammar.block_of(rule.a).size() == Some(size);
             if !counts_edges || self.grammar.fields[rule.a].only_for.is_some() {
@@ -48,8 +48,8 @@ impl Format {
             // The kept edges are tried first, so that few others are needed.
             let mut order: Vec<usize> = (0..keep.len()).collect();
             order.sort_by_key(|&edge| !keep[edge]);
-            let from: Vec<i64> = order.iter().map(|&edge| instance.columns[rule.a].values[edge]).collect();
-            let to: Vec<i64> = order.iter().map(|&edge| instance.columns[rule.b].values[edge]).collect();
+            let from: Vec<i64> = order.iter().map(|&edge| subtest.columns[rule.a].values[edge]).collect();
+            let to: Vec<i64> = order.iter().map(|&edge| subtest.columns[rule.b].values[edge]).collect();
             for (edge, is_needed) in order.into_iter().zip(graph::spanning_edges(&from, &to)) {
                 keep[edge] |= is_needed;
             }
@@ -63,8 +63,8 @@ impl Format {
         }
     }
 
-    fn delete(&self, instance: &mut Instance, size: FieldId, keep: &[bool], references: References) {
-        let targets = self.merge_targets(instance, size, keep);
+    fn delete(&self, subtest: &mut Subtest, size: FieldId, keep: &[bool], references: References) {
+        let targets = self.merge_targets(subtest, size, keep);
         let renumbered = kept_before(keep);
         let mut permutations: Vec<(FieldId, i64)> = Vec::new();
         for (field, base) in self.references_to(size) {
@@ -77,7 +77,7 @@ impl Format {
             }
             let may_dangle =
                 references == References::Drop && !is_on_own_dimension && !self.grammar.is_scalar(field);
-            for value in &mut instance.columns[field].values {
+            for value in &mut subtest.columns[field].values {
                 // Other values, such as 0 or -1, stand for no position.
                 let Some(old) = position(*value, base, keep.len()) else { continue };
                 *value = if may_dangle && !keep[old] { DANGLING } else { base + renumbered[targets[old]] };
@@ -86,14 +86,14 @@ impl Format {
         let tree = self
             .edges_among(size)
             .filter(|&(a, _)| self.grammar.block_of(a).rows == [Size::Value { field: size, offset: -1 }]);
-        delete_rows_and_values(&self.grammar, instance, size, keep, tree);
+        delete_rows_and_values(&self.grammar, subtest, size, keep, tree);
         for (field, base) in permutations {
-            let column = &mut instance.columns[field];
+            let column = &mut subtest.columns[field];
             for range in Vec::from_iter(rules::sequences(&self.grammar, field, column)) {
                 replace_by_ranks(column.values[range].iter_mut(), base);
             }
         }
-        self.drop_dangling(instance, size);
+        self.drop_dangling(subtest, size);
     }
 
     /// The fields that hold positions of `size`, each with the number of its first position.
@@ -148,14 +148,14 @@ impl Format {
     }
 
     /// For each position, the kept one that takes its place: along an edge, along a pointer, or else the one before.
-    fn merge_targets(&self, instance: &Instance, size: FieldId, keep: &[bool]) -> Vec<usize> {
+    fn merge_targets(&self, subtest: &Subtest, size: FieldId, keep: &[bool]) -> Vec<usize> {
         let at = |field: FieldId, place: usize| {
-            position(*instance.columns[field].values.get(place)?, self.indexes[field]?.base, keep.len())
+            position(*subtest.columns[field].values.get(place)?, self.indexes[field]?.base, keep.len())
         };
         let linked = match (self.edges_among(size), self.pointers_among(size)) {
             (Some((a, b)), _) => graph::nearest_kept(
                 keep,
-                (0..instance.columns[a].values.len()).filter_map(|edge| at(a, edge).zip(at(b, edge))),
+                (0..subtest.columns[a].values.len()).filter_map(|edge| at(a, edge).zip(at(b, edge))),
             ),
             (None, Some((field, offset))) => {
                 graph::first_kept_ahead(keep, |from| at(field, from.checked_add_signed(offset as isize)?))
@@ -173,42 +173,42 @@ impl Format {
         targets
     }
 
-    fn drop_dangling(&self, instance: &mut Instance, size: FieldId) {
+    fn drop_dangling(&self, subtest: &mut Subtest, size: FieldId) {
         for (field, _) in self.references_to(size) {
             let dangling: Vec<bool> =
-                instance.columns[field].values.iter().map(|&value| value == DANGLING).collect();
-            self.drop_values(instance, field, &dangling);
+                subtest.columns[field].values.iter().map(|&value| value == DANGLING).collect();
+            self.drop_values(subtest, field, &dangling);
         }
     }
 
     /// Deletes the marked values of a field, with their rows or their places, where the grammar has a size for that.
-    pub(super) fn drop_values(&self, instance: &mut Instance, field: FieldId, doomed: &[bool]) {
-        if !doomed.contains(&true) || !instance.is_whole(&self.grammar) {
+    pub(super) fn drop_values(&self, subtest: &mut Subtest, field: FieldId, doomed: &[bool]) {
+        if !doomed.contains(&true) || !subtest.is_whole(&self.grammar) {
             return;
         }
-        let (block, column) = (self.grammar.block_of(field), &instance.columns[field]);
+        let (block, column) = (self.grammar.block_of(field), &subtest.columns[field]);
         match (self.grammar.fields[field].length.sizes(), block.size()) {
             ([_], _) if self.grammar.row_length(field).is_some() => {
                 let starts: Vec<usize> = (0..column.row_count()).map(|row| column.range(row).start).collect();
-                retain_in_rows(&self.grammar, instance, field, |row, place| !doomed[starts[row] + place]);
+                retain_in_rows(&self.grammar, subtest, field, |row, place| !doomed[starts[row] + place]);
             }
             (&[Size::Value { field: size, offset: 0 }], _) if block.rows.is_empty() => {
-                self.delete_if_any_left(instance, size, Vec::from_iter(doomed.iter().map(|doomed| !doomed)));
+                self.delete_if_any_left(subtest, size, Vec::from_iter(doomed.iter().map(|doomed| !doomed)));
             }
             (_, Some(size)) => {
                 let keep =
                     (0..column.row_count()).map(|row| !doomed[column.range(row)].contains(&true)).collect();
-                self.delete_if_any_left(instance, size, keep);
+                self.delete_if_any_left(subtest, size, keep);
             }
             _ => {}
         }
     }
 
-    fn delete_if_any_left(&self, instance: &mut Instance, size: FieldId, keep: Vec<bool>) {
+    fn delete_if_any_left(&self, subtest: &mut Subtest, size: FieldId, keep: Vec<bool>) {
         if keep.contains(&true) {
-            self.delete(instance, size, &keep, References::Merge);
+            self.delete(subtest, size, &keep, References::Merge);
         } else {
-            delete_positions(&self.grammar, instance, size, &keep);
+            delete_positions(&self.grammar, subtest, size, &keep);
         }
     }
 }
@@ -229,24 +229,23 @@ fn position(value: i64, base: i64, count: usize) -> Option<usize> {
 }
 
 /// Deletes all that `size` counts at the positions that are not kept. References are left as they are.
-pub fn delete_positions(grammar: &Grammar, instance: &mut Instance, size: FieldId, keep: &[bool]) {
-    delete_rows_and_values(grammar, instance, size, keep, None);
+pub fn delete_positions(grammar: &Grammar, subtest: &mut Subtest, size: FieldId, keep: &[bool]) {
+    delete_rows_and_values(grammar, subtest, size, keep, None);
 }
 
 /// Of the edges of a `tree`, those go whose two ends have been merged.
 fn delete_rows_and_values(
     grammar: &Grammar,
-    instance: &mut Instance,
+    subtest: &mut Subtest,
     size: FieldId,
     keep: &[bool],
     tree: Option<(FieldId, FieldId)>,
 ) {
     for block in &grammar.blocks {
-        let mut rows = mask(&block.rows, instance, size, keep);
+        let mut rows = mask(&block.rows, subtest, size, keep);
         if let Some((a, b)) = tree.filter(|(a, _)| block.fields.contains(a)) {
-            rows = Some(
-                instance.columns[a].rows().zip(instance.columns[b].rows()).map(|(a, b)| a != b).collect(),
-            );
+            rows =
+                Some(subtest.columns[a].rows().zip(subtest.columns[b].rows()).map(|(a, b)| a != b).collect());
         }
         for field in block.fields.clone() {
             if let Length::Triangle(Size::Value { field: own, offset }) = grammar.fields[field].length
@@ -256,26 +255,26 @@ fn delete_rows_and_values(
                 let skip = usize::from(offset < 0);
                 let last = keep.iter().rposition(|&kept| kept).unwrap_or(0);
                 let is_kept = |position: usize| keep.get(position).copied().unwrap_or(true);
-                instance.columns[field].retain(
+                subtest.columns[field].retain(
                     |row| is_kept(row) && (offset >= 0 || row != last),
                     |row, place| is_kept(row + skip + place),
                 );
                 continue;
             }
-            let values = mask(grammar.fields[field].length.sizes(), instance, size, keep);
+            let values = mask(grammar.fields[field].length.sizes(), subtest, size, keep);
             if rows.is_some() || values.is_some() {
                 let is_kept = |mask: &Option<Vec<bool>>, at: usize| {
                     mask.as_ref().is_none_or(|mask| mask.get(at) == Some(&true))
                 };
-                instance.columns[field].retain(|row| is_kept(&rows, row), |_, place| is_kept(&values, place));
+                subtest.columns[field].retain(|row| is_kept(&rows, row), |_, place| is_kept(&values, place));
             }
         }
     }
-    instance.columns[size].values[0] = keep.iter().filter(|&&kept| kept).count() as i64;
+    subtest.columns[size].values[0] = keep.iter().filter(|&&kept| kept).count() as i64;
 }
 
 /// Which of the things that `count` counts are kept. `None` if it has nothing to do with `size`.
-fn mask(count: &[Size], instance: &Instance, size: FieldId, keep: &[bool]) -> Option<Vec<bool>> {
+fn mask(count: &[Size], subtest: &Subtest, size: FieldId, keep: &[bool]) -> Option<Vec<bool>> {
     if !count.iter().any(|factor| factor.field() == Some(size)) {
         return None;
     }
@@ -292,7 +291,7 @@ fn mask(count: &[Size], instance: &Instance, size: FieldId, keep: &[bool]) -> Op
             }
             Size::Value { field, offset: 1 } if field == size => own.insert(0, true),
             Size::Value { field, .. } if field == size => {}
-            _ => own = vec![true; factor.evaluate(&|field| Some(instance.scalar(field)))?],
+            _ => own = vec![true; factor.evaluate(&|field| Some(subtest.scalar(field)))?],
         }
         mask = mask.iter().flat_map(|&outer| own.iter().map(move |&inner| outer && inner)).collect();
     }
@@ -302,7 +301,7 @@ fn mask(count: &[Size], instance: &Instance, size: FieldId, keep: &[bool]) -> Op
 /// Deletes values from a list that has a length of its own in each row. `keep` is given the row and the place.
 pub fn retain_in_rows(
     grammar: &Grammar,
-    instance: &mut Instance,
+    subtest: &mut Subtest,
     list: FieldId,
     keep: impl Fn(usize, usize) -> bool,
 ) {
@@ -311,10 +310,10 @@ pub fn retain_in_rows(
         [Size::Value { offset, .. }] => (1, offset),
         _ => (1, 0),
     };
-    instance.columns[list].retain(|_| true, |row, place| keep(row, place - place % per_item));
+    subtest.columns[list].retain(|_| true, |row, place| keep(row, place - place % per_item));
     if let Some(length) = grammar.row_length(list) {
-        instance.columns[length].values =
-            instance.columns[list].rows().map(|row| (row.len() / per_item) as i64 - offset).collect();
+        subtest.columns[length].values =
+            subtest.columns[list].rows().map(|row| (row.len() / per_item) as i64 - offset).collect();
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Format;
 use super::grammar::{Block, FieldId, Length, Size, ValueKind};
 use super::input::Input;
-use super::rules::{self, AT_MOST, LESS, Rule, Test};
+use super::rules::{self, AT_MOST, Condition, LESS, Rule};
 use crate::text::{clip, with_commas};
 
 const SIZE_NAMES: &str = "NMQRSLPUVW";
@@ -24,7 +24,7 @@ impl Format {
         if let Some(header) = self.grammar.subtests {
             let others = if header.width > 1 { " among other values" } else { "" };
             layout = format!("T{others}; then T sub-tests, each: {layout}");
-            ranges.insert(0, range(self.subtests.0 as i64, "T", self.subtests.1 as i64));
+            ranges.insert(0, range(self.subtest_range.0 as i64, "T", self.subtest_range.1 as i64));
         }
         let shown = self.rules.iter().filter(|rule| self.is_worth_saying(rule));
         let rules: Vec<String> = shown.map(|rule| self.describe_rule(rule, &names)).collect();
@@ -48,9 +48,9 @@ impl Format {
                     .push(format!("{name} = {own}, where the tests have at least {}", with_commas(tested)));
             }
         };
-        compare("T", input.instances.len() as i64, self.subtests.0 as i64);
+        compare("T", input.subtests.len() as i64, self.subtest_range.0 as i64);
         for (field, name) in self.names().iter().enumerate() {
-            let values = input.instances.iter().flat_map(|instance| &instance.columns[field].values);
+            let values = input.subtests.iter().flat_map(|subtest| &subtest.columns[field].values);
             if self.is_count(field)
                 && let Some(&least) = values.min()
             {
@@ -64,11 +64,11 @@ impl Format {
     pub fn sizes(&self, input: &Input) -> Vec<(String, usize)> {
         let names = self.names();
         let largest =
-            |size: FieldId| input.instances.iter().map(|instance| instance.size(size)).max().unwrap_or(0);
+            |size: FieldId| input.subtests.iter().map(|subtest| subtest.size(size)).max().unwrap_or(0);
         let mut sizes: Vec<(String, usize)> =
             self.dimensions().into_iter().map(|size| (names[size].clone(), largest(size))).collect();
         if self.has_subtests() {
-            sizes.push(("T".to_owned(), input.instances.len()));
+            sizes.push(("T".to_owned(), input.subtests.len()));
         }
         sizes
     }
@@ -236,13 +236,13 @@ impl Format {
             rules::ACYCLIC => {
                 are_edges && !has(rules::FOREST) && !has(LESS) && !self.has_rule(LESS, rule.b, rule.a)
             }
-            _ => match rule.of_type.test {
-                Test::Compare(_) => false,
-                Test::Each(holds) => !(holds(1) && holds(2) && holds(3)) || self.domains[rule.a].min < 0,
-                Test::Order(_) => {
+            _ => match rule.of_type.condition {
+                Condition::Compare(_) => false,
+                Condition::Each(holds) => !(holds(1) && holds(2) && holds(3)) || self.domains[rule.a].min < 0,
+                Condition::Order(_) => {
                     rule.of_type.repair != rules::Repair::None || self.indexes[rule.a].is_some()
                 }
-                Test::Grid(_) => {
+                Condition::Grid(_) => {
                     !self.grammar.is_single(rule.a)
                         && self.domains[rule.a].shortest > 1
                         && !self.grammar.block_of(rule.a).rows.is_empty()
@@ -254,8 +254,8 @@ impl Format {
     }
 
     fn describe_rule(&self, rule: &Rule, names: &[String]) -> String {
-        let c = match (rule.of_type.test, rule.c) {
-            (Test::Graph(_), Some(vertices)) => names[vertices as FieldId].clone(),
+        let c = match (rule.of_type.condition, rule.c) {
+            (Condition::Graph(_), Some(vertices)) => names[vertices as FieldId].clone(),
             (_, value) => value.map(|value| self.describe_value(rule.a, value)).unwrap_or_default(),
         };
         rule.of_type.wording.replace("{a}", &names[rule.a]).replace("{b}", &names[rule.b]).replace("{c}", &c)

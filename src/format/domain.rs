@@ -21,10 +21,10 @@ pub struct Domain {
     pub max: i64,
     /// The fewest values in any row. It matters for strings of any length.
     pub shortest: usize,
-    /// For each value, the fewest and the most times that an instance has it. `None` if the values are too many.
+    /// For each value, the fewest and the most times that a sub-test has it. `None` if the values are too many.
     pub alphabet: Option<BTreeMap<i64, (usize, usize)>>,
     value_count: usize,
-    instance_count: usize,
+    subtest_count: usize,
 }
 
 impl Domain {
@@ -36,7 +36,7 @@ impl Domain {
             shortest: usize::MAX,
             alphabet: Some(BTreeMap::new()),
             value_count: 0,
-            instance_count: 0,
+            subtest_count: 0,
         }
     }
 
@@ -47,7 +47,7 @@ impl Domain {
         self.shortest = column.rows().map(<[i64]>::len).fold(self.shortest, usize::min);
         self.value_count += column.values.len();
         self.alphabet = self.alphabet.take().and_then(|alphabet| self.widened(alphabet, &column.values));
-        self.instance_count += 1;
+        self.subtest_count += 1;
     }
 
     fn widened(
@@ -58,7 +58,7 @@ impl Domain {
         let max_size = if self.kind == ValueKind::Number { MAX_NUMBER_ALPHABET } else { MAX_ALPHABET };
         let counts = counts(values, max_size)?;
         for (&value, &count) in &counts {
-            alphabet.entry(value).or_insert((if self.instance_count == 0 { count } else { 0 }, count));
+            alphabet.entry(value).or_insert((if self.subtest_count == 0 { count } else { 0 }, count));
         }
         for (value, (fewest, most)) in &mut alphabet {
             let count = counts.get(value).copied().unwrap_or(0);
@@ -68,7 +68,7 @@ impl Domain {
     }
 
     /// Turns what was seen into what is demanded, by dropping what is likely chance.
-    pub fn settle(&mut self, is_size: bool) {
+    pub fn drop_chance_patterns(&mut self, is_size: bool) {
         let few_uses =
             |alphabet: &mut BTreeMap<_, _>| self.value_count < MIN_USES_OF_EACH_NUMBER * alphabet.len();
         self.alphabet.take_if(|alphabet| is_size || (self.kind == ValueKind::Number && few_uses(alphabet)));
@@ -124,7 +124,7 @@ fn counts(values: &[i64], max_size: usize) -> Option<BTreeMap<i64, usize>> {
 
 /// How far sizes may go below those of the tests. Statements often demand 2 or 3, and seldom more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Floor {
+pub enum SizeBound {
     AsTested,
     /// As tested, unless even the smallest test is not small.
     Small,
@@ -144,12 +144,12 @@ impl Minimums {
 }
 
 impl Format {
-    /// The minimums under `floor`, and never above what `start` has.
-    pub fn minimums(&self, floor: Floor, start: Option<&Input>) -> Minimums {
+    /// The minimums under `bound`, and never above what `start` has.
+    pub fn minimums(&self, bound: SizeBound, start: Option<&Input>) -> Minimums {
         let mut minimums: Vec<i64> =
-            (0..self.domains.len()).map(|field| self.minimum(field, floor)).collect();
-        for instance in start.iter().flat_map(|input| &input.instances) {
-            for (field, column) in instance.columns.iter().enumerate() {
+            (0..self.domains.len()).map(|field| self.minimum(field, bound)).collect();
+        for subtest in start.iter().flat_map(|input| &input.subtests) {
+            for (field, column) in subtest.columns.iter().enumerate() {
                 if self.grammar.is_number(field) {
                     minimums[field] = column.values.iter().copied().fold(minimums[field], i64::min);
                 }
@@ -158,18 +158,18 @@ impl Format {
         Minimums(minimums)
     }
 
-    fn minimum(&self, field: FieldId, floor: Floor) -> i64 {
+    fn minimum(&self, field: FieldId, bound: SizeBound) -> i64 {
         const MAX_SMALL: i64 = 8;
         let domain = &self.domains[field];
         let tested = if domain.kind == ValueKind::Letters { domain.shortest as i64 } else { domain.min };
         let is_size = domain.kind == ValueKind::Letters || self.is_count(field);
-        let lowest = match (floor, self.indexes[field]) {
+        let lowest = match (bound, self.indexes[field]) {
             (_, Some(index)) if !is_size => index.base,
-            (Floor::AsTested, _) => tested,
-            (Floor::Small, _) if tested <= MAX_SMALL => tested,
-            (Floor::One, _) if domain.kind != ValueKind::Word => 1,
+            (SizeBound::AsTested, _) => tested,
+            (SizeBound::Small, _) if tested <= MAX_SMALL => tested,
+            (SizeBound::One, _) if domain.kind != ValueKind::Word => 1,
             _ if is_size => 3,
-            _ if self.upper_bounds(field).any(|bound| self.is_count(bound)) => 2,
+            _ if self.upper_bounds(field).any(|scalar| self.is_count(scalar)) => 2,
             _ => tested,
         };
         tested.min(lowest)

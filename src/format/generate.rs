@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Format;
 use super::cut::References;
-use super::domain::{Floor, Minimums};
+use super::domain::{Minimums, SizeBound};
 use super::grammar::{FieldId, ValueKind};
-use super::input::{Input, Instance};
+use super::input::{Input, Subtest};
 use crate::random::Random;
 
 /// Large tests are cut to this size once, so that small inputs are quick to make.
@@ -28,7 +28,7 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(format: Arc<Format>, seed: u64, is_validated: bool) -> Self {
-        let minimums = format.minimums(if is_validated { Floor::One } else { Floor::Small }, None);
+        let minimums = format.minimums(if is_validated { SizeBound::One } else { SizeBound::Small }, None);
         let mut generator = Self { format, minimums, seed, small_examples: Vec::new() };
         let random = &mut Random::new(seed, usize::MAX);
         let (format, mut values_cut) = (Arc::clone(&generator.format), 0);
@@ -46,13 +46,13 @@ impl Generator {
     /// The largest size that the tests have.
     pub fn max_size(&self) -> usize {
         let format = &self.format;
-        let mut max_size = format.subtests.1;
+        let mut max_size = format.subtest_range.1;
         for size in format.dimensions() {
             max_size = max_size.max(format.domains[size].max.max(0) as usize);
         }
         for list in format.lists_with_own_lengths() {
-            for instance in format.examples.iter().flat_map(|example| &example.instances) {
-                max_size = instance.columns[list].rows().map(<[i64]>::len).fold(max_size, usize::max);
+            for subtest in format.examples.iter().flat_map(|example| &example.subtests) {
+                max_size = subtest.columns[list].rows().map(<[i64]>::len).fold(max_size, usize::max);
             }
         }
         max_size
@@ -71,15 +71,14 @@ impl Generator {
         let least = if size <= SEED_SIZE { 1 } else { size / 2 };
         let mut input = self.cut_down(source, least..=size, random);
         let is_bold = is_bold || examples.contains(&input);
-        for instance in &mut input.instances {
+        for subtest in &mut input.subtests {
             if random.bool()
-                && let Some(ranked) =
-                    self.format.ranked(instance, &self.format.free_numbers(), &self.minimums)
+                && let Some(ranked) = self.format.ranked(subtest, &self.format.free_numbers(), &self.minimums)
             {
-                *instance = ranked;
+                *subtest = ranked;
             }
             if is_bold {
-                self.change_values(instance, random);
+                self.change_values(subtest, random);
             }
         }
         input
@@ -87,36 +86,36 @@ impl Generator {
 
     fn cut_down(&self, source: &Input, sizes: std::ops::RangeInclusive<usize>, random: &mut Random) -> Input {
         let target = |random: &mut Random| sizes.start() + random.index(sizes.end() - sizes.start() + 1);
-        let subtests = choose(source.instances.len(), target(random).min(sizes.end().div_ceil(2)), random);
-        let mut input = source.with_instances(|index| subtests[index]);
-        for instance in &mut input.instances {
+        let kept = choose(source.subtests.len(), target(random).min(sizes.end().div_ceil(2)), random);
+        let mut input = source.with_subtests(|index| kept[index]);
+        for subtest in &mut input.subtests {
             // A rule such as K ≤ N may let one dimension shrink only after another has.
             let targets: Vec<(FieldId, usize)> =
                 self.format.dimensions().into_iter().map(|size| (size, target(random))).collect();
             for &(size, target) in targets.iter().chain(targets.iter().rev()).chain(&targets) {
                 let least = self.minimums.of(size).max(1) as usize;
-                self.cut_dimension(instance, size, target.max(least), random);
+                self.cut_dimension(subtest, size, target.max(least), random);
             }
             for list in self.format.lists_with_own_lengths() {
                 let least =
                     self.minimums.of(self.format.grammar.row_length(list).unwrap_or(list)).max(1) as usize;
-                let keep: Vec<Vec<bool>> = instance.columns[list]
+                let keep: Vec<Vec<bool>> = subtest.columns[list]
                     .rows()
                     .map(|row| choose(row.len(), target(random).max(least), random))
                     .collect();
                 if let Some(cut) =
-                    self.format.cut_rows(instance, list, |row, place| keep[row][place], &self.minimums)
+                    self.format.cut_rows(subtest, list, |row, place| keep[row][place], &self.minimums)
                 {
-                    *instance = cut;
+                    *subtest = cut;
                 }
             }
         }
         input
     }
 
-    fn cut_dimension(&self, instance: &mut Instance, size: FieldId, target: usize, random: &mut Random) {
+    fn cut_dimension(&self, subtest: &mut Subtest, size: FieldId, target: usize, random: &mut Random) {
         for turn in 0..TRIES {
-            let length = instance.size(size);
+            let length = subtest.size(size);
             if length <= target + turn {
                 return;
             }
@@ -126,35 +125,35 @@ impl Generator {
                 1 => (0..length).map(|position| position <= target).collect(),
                 _ => choose(length, target + turn, random),
             };
-            if let Some(cut) = self.format.cut(instance, size, keep, references, &self.minimums) {
-                *instance = cut;
+            if let Some(cut) = self.format.cut(subtest, size, keep, references, &self.minimums) {
+                *subtest = cut;
                 return;
             }
         }
     }
 
-    fn change_values(&self, instance: &mut Instance, random: &mut Random) {
+    fn change_values(&self, subtest: &mut Subtest, random: &mut Random) {
         let format = &self.format;
         let mut fields: Vec<FieldId> =
-            (0..instance.columns.len()).filter(|&field| format.is_changeable(field)).collect();
+            (0..subtest.columns.len()).filter(|&field| format.is_changeable(field)).collect();
         for &field in &fields {
-            if random.bool() && !instance.columns[field].values.is_empty() {
-                let mut changed = instance.clone();
+            if random.bool() && !subtest.columns[field].values.is_empty() {
+                let mut changed = subtest.clone();
                 let spread = *random.pick(&[2, 3, 5, 10, 100, i64::MAX, i64::MAX]);
                 for value in &mut changed.columns[field].values {
-                    *value = self.any_value(instance, field, spread, random);
+                    *value = self.any_value(subtest, field, spread, random);
                 }
                 format.repair(&mut changed);
-                self.keep_if_accepted(instance, changed);
+                self.keep_if_accepted(subtest, changed);
             }
         }
-        fields.retain(|&field| !instance.columns[field].values.is_empty());
-        let value_count: usize = fields.iter().map(|&field| instance.columns[field].values.len()).sum();
+        fields.retain(|&field| !subtest.columns[field].values.is_empty());
+        let value_count: usize = fields.iter().map(|&field| subtest.columns[field].values.len()).sum();
         if value_count == 0 || value_count > MAX_VALUES_TO_CHANGE_SINGLY {
             return;
         }
         for _ in 0..=random.index(value_count.min(20)) {
-            let (field, mut changed) = (*random.pick(&fields), instance.clone());
+            let (field, mut changed) = (*random.pick(&fields), subtest.clone());
             let values = &mut changed.columns[field].values;
             let (place, other) = (random.index(values.len()), random.index(values.len()));
             match random.index(4) {
@@ -162,20 +161,20 @@ impl Generator {
                 1 if format.grammar.is_number(field) => {
                     values[place] = values[other].saturating_add(random.i64(-1..=1))
                 }
-                _ => values[place] = self.any_value(instance, field, *random.pick(&[10, i64::MAX]), random),
+                _ => values[place] = self.any_value(subtest, field, *random.pick(&[10, i64::MAX]), random),
             }
-            self.keep_if_accepted(instance, changed);
+            self.keep_if_accepted(subtest, changed);
         }
     }
 
-    fn keep_if_accepted(&self, instance: &mut Instance, changed: Instance) {
+    fn keep_if_accepted(&self, subtest: &mut Subtest, changed: Subtest) {
         if self.format.accepts(&changed, &self.minimums) {
-            *instance = changed;
+            *subtest = changed;
         }
     }
 
     /// A value that the field may have, among about the `spread` simplest.
-    fn any_value(&self, instance: &Instance, field: FieldId, spread: i64, random: &mut Random) -> i64 {
+    fn any_value(&self, subtest: &Subtest, field: FieldId, spread: i64, random: &mut Random) -> i64 {
         let domain = &self.format.domains[field];
         if let Some(alphabet) = &domain.alphabet {
             return alphabet
@@ -185,10 +184,10 @@ impl Generator {
                 .unwrap_or(domain.min);
         }
         if domain.kind != ValueKind::Number {
-            return *random.pick(&instance.columns[field].values);
+            return *random.pick(&subtest.columns[field].values);
         }
         let max =
-            self.format.upper_bounds(field).map(|bound| instance.scalar(bound)).fold(domain.max, i64::min);
+            self.format.upper_bounds(field).map(|bound| subtest.scalar(bound)).fold(domain.max, i64::min);
         let simplest = self.format.simplest(field, &self.minimums);
         let low = self.minimums.of(field).max(simplest.saturating_sub(spread));
         let high = max.min(simplest.saturating_add(spread - 1)).max(low);

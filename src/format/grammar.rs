@@ -186,7 +186,7 @@ impl Grammar {
         field == fields.start && self.fields[fields].iter().any(|other| other.only_for.is_some())
     }
 
-    /// Whether an instance has just one value of the field.
+    /// Whether a sub-test has just one value of the field.
     pub fn is_scalar(&self, field: FieldId) -> bool {
         self.is_single(field) && self.block_of(field).rows.is_empty()
     }
@@ -195,7 +195,7 @@ impl Grammar {
         self.fields[field].kind == ValueKind::Number
     }
 
-    /// The numbers that an instance has just one of.
+    /// The numbers that a sub-test has just one of.
     pub fn scalars(&self) -> impl Iterator<Item = FieldId> {
         (0..self.fields.len()).filter(|&field| self.is_scalar(field) && self.is_number(field))
     }

@@ -15,11 +15,11 @@ pub struct Input {
     /// The line that counts the sub-tests, if there is one.
     header: Vec<Vec<u8>>,
     /// The sub-tests, or else just one.
-    pub(super) instances: Vec<Instance>,
+    pub(super) subtests: Vec<Subtest>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Instance {
+pub struct Subtest {
     /// By field.
     pub columns: Vec<Column>,
 }
@@ -72,23 +72,23 @@ impl Column {
 }
 
 impl Input {
-    pub(super) fn with_instances(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let kept = self.instances.iter().enumerate().filter(|&(index, _)| keep(index));
-        Self { header: self.header.clone(), instances: kept.map(|(_, instance)| instance.clone()).collect() }
+    pub(super) fn with_subtests(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let kept = self.subtests.iter().enumerate().filter(|&(index, _)| keep(index));
+        Self { header: self.header.clone(), subtests: kept.map(|(_, subtest)| subtest.clone()).collect() }
     }
 
-    pub(super) fn replacing(&self, index: usize, instance: Instance) -> Self {
-        let mut changed = self.with_instances(|other| other != index);
-        changed.instances.insert(index, instance);
+    pub(super) fn replacing(&self, index: usize, subtest: Subtest) -> Self {
+        let mut changed = self.with_subtests(|other| other != index);
+        changed.subtests.insert(index, subtest);
         changed
     }
 
     pub(super) fn value_count(&self) -> usize {
-        self.instances.iter().flat_map(|instance| &instance.columns).map(|column| column.values.len()).sum()
+        self.subtests.iter().flat_map(|subtest| &subtest.columns).map(|column| column.values.len()).sum()
     }
 }
 
-impl Instance {
+impl Subtest {
     pub fn scalar(&self, field: FieldId) -> i64 {
         self.columns[field].values[0]
     }
@@ -164,27 +164,27 @@ impl Visitor<'_> for WordCollector<'_> {
 }
 
 pub fn parse(grammar: &Grammar, words: &Words, lines: &Lines) -> Option<Input> {
-    let mut parser = Parser { grammar, words, instances: Vec::new() };
+    let mut parser = Parser { grammar, words, subtests: Vec::new() };
     read(grammar, lines, &mut parser)?;
     let header =
         if grammar.subtests.is_some() { lines.tokens(0).map(<[u8]>::to_vec).collect() } else { Vec::new() };
-    let is_whole = parser.instances.iter().all(|instance| instance.is_whole(grammar));
-    if is_whole { Some(Input { header, instances: parser.instances }) } else { None }
+    let is_whole = parser.subtests.iter().all(|subtest| subtest.is_whole(grammar));
+    if is_whole { Some(Input { header, subtests: parser.subtests }) } else { None }
 }
 
 struct Parser<'a> {
     grammar: &'a Grammar,
     words: &'a Words,
-    instances: Vec<Instance>,
+    subtests: Vec<Subtest>,
 }
 
 impl Visitor<'_> for Parser<'_> {
-    fn start_instance(&mut self) {
-        self.instances.push(Instance { columns: vec![Column::default(); self.grammar.fields.len()] });
+    fn start_subtest(&mut self) {
+        self.subtests.push(Subtest { columns: vec![Column::default(); self.grammar.fields.len()] });
     }
 
     fn token(&mut self, field: FieldId, token: &[u8], _: &[Option<i64>]) -> Option<()> {
-        let values = &mut self.instances.last_mut()?.columns[field].values;
+        let values = &mut self.subtests.last_mut()?.columns[field].values;
         match self.grammar.fields[field].kind {
             ValueKind::Number => values.push(number(token)?),
             ValueKind::Word => values.push(*self.words.numbers.get(token)?),
@@ -194,8 +194,8 @@ impl Visitor<'_> for Parser<'_> {
     }
 
     fn end_row(&mut self, field: FieldId) {
-        if let Some(instance) = self.instances.last_mut() {
-            let column = &mut instance.columns[field];
+        if let Some(subtest) = self.subtests.last_mut() {
+            let column = &mut subtest.columns[field];
             column.ends.push(column.values.len() as u32);
         }
     }
@@ -205,14 +205,14 @@ pub fn print(grammar: &Grammar, words: &Words, input: &Input) -> Vec<u8> {
     let mut text: Vec<u8> = Vec::new();
     if let Some(header) = grammar.subtests {
         let mut tokens = input.header.clone();
-        tokens[header.count_at] = input.instances.len().to_string().into();
+        tokens[header.count_at] = input.subtests.len().to_string().into();
         text = bstr::join(" ", tokens);
         text.push(b'\n');
     }
-    for (subtest, instance) in input.instances.iter().enumerate() {
+    for (index, subtest) in input.subtests.iter().enumerate() {
         for block in &grammar.blocks {
-            for row in 0..instance.columns[block.fields.start].row_count() {
-                let position = block.position(subtest, row, &instance.value_of(block, row));
+            for row in 0..subtest.columns[block.fields.start].row_count() {
+                let position = block.position(index, row, &subtest.value_of(block, row));
                 for id in block.fields.clone() {
                     let field = &grammar.fields[id];
                     if field.starts_line && id > block.fields.start {
@@ -221,7 +221,7 @@ pub fn print(grammar: &Grammar, words: &Words, input: &Input) -> Vec<u8> {
                     if field.blank_before[position as usize] {
                         text.push(b'\n');
                     }
-                    print_values(&mut text, field.kind, words, instance.columns[id].row(row));
+                    print_values(&mut text, field.kind, words, subtest.columns[id].row(row));
                 }
                 text.push(b'\n');
             }

@@ -2,10 +2,10 @@
 
 use super::domain::Domain;
 use super::grammar::{FieldId, Grammar, ValueKind};
-use super::input::{self, Input, Instance, Words};
+use super::input::{self, Input, Subtest, Words};
 use super::lines::Lines;
 use super::read::subtest_count;
-use super::rules::{self, AT_MOST, LESS, Rule, Test};
+use super::rules::{self, AT_MOST, Condition, LESS, Rule};
 use super::{Format, Index, kinds, search};
 use crate::text::count;
 
@@ -23,7 +23,7 @@ const MAX_EXAMPLE_VALUES: usize = 3_000_000;
 const VALUES_PER_COLUMN: usize = 10;
 /// A grammar that is not the cheapest must describe the data at least this much more briefly.
 const CLEARLY_BRIEFER: f64 = 0.99;
-/// No more positions than this are ever numbered.
+/// A larger number is never taken for the count of vertices, since that many would have to be allocated.
 const MAX_INDEX: i64 = 2_000_000;
 
 impl Format {
@@ -49,7 +49,7 @@ impl Format {
             domains: grammar.fields.iter().map(|field| Domain::new(field.kind)).collect(),
             rules: rules::candidates(&grammar),
             indexes: vec![None; grammar.fields.len()],
-            subtests: (usize::MAX, 0),
+            subtest_range: (usize::MAX, 0),
             examples: Vec::new(),
             test_count: tests.len(),
             grammar,
@@ -67,7 +67,7 @@ impl Format {
                 format.examples.push(input);
             }
         }
-        format.settle(&reach);
+        format.finish_learning(&reach);
         // A solution may read line by line, so what is printed must look like the tests.
         let is_printed_alike = |(example, test): (&Input, &Lines)| {
             words_by_line(&format.print(example)) == words_by_line(test.bytes())
@@ -80,26 +80,26 @@ impl Format {
     }
 
     fn observe(&mut self, input: &Input, reach: &mut Reach) {
-        self.subtests =
-            (self.subtests.0.min(input.instances.len()), self.subtests.1.max(input.instances.len()));
-        for instance in &input.instances {
-            for (domain, column) in self.domains.iter_mut().zip(&instance.columns) {
+        self.subtest_range =
+            (self.subtest_range.0.min(input.subtests.len()), self.subtest_range.1.max(input.subtests.len()));
+        for subtest in &input.subtests {
+            for (domain, column) in self.domains.iter_mut().zip(&subtest.columns) {
                 domain.observe(column);
             }
-            self.rules.retain_mut(|rule| rule.learn(&self.grammar, instance));
+            self.rules.retain_mut(|rule| rule.learn(&self.grammar, subtest));
             for rule in self.rules.iter().filter(|rule| rule.is(AT_MOST) && self.grammar.is_scalar(rule.b)) {
-                reach.observe(rule, instance);
+                reach.observe(rule, subtest);
             }
         }
     }
 
-    fn settle(&mut self, reach: &Reach) {
+    fn finish_learning(&mut self, reach: &Reach) {
         for field in 0..self.grammar.fields.len() {
             self.indexes[field] = self.index_of(field, reach);
         }
         for field in 0..self.grammar.fields.len() {
             let is_size = self.is_count(field) || self.indexes[field].is_some();
-            self.domains[field].settle(is_size);
+            self.domains[field].drop_chance_patterns(is_size);
         }
         let rules = std::mem::take(&mut self.rules);
         self.rules = rules.into_iter().filter(|rule| !self.is_likely_chance(rule)).collect();
@@ -109,19 +109,21 @@ impl Format {
     fn is_likely_chance(&self, rule: &Rule) -> bool {
         let (a, b) = (&self.domains[rule.a], &self.domains[rule.b]);
         let is_size = |field: FieldId| self.grammar.is_size(field);
-        match rule.of_type.test {
+        match rule.of_type.condition {
             _ if a.min >= a.max && rule.a == rule.b => true,
             // Setters like round numbers. Only a problem's one size may well have to be even.
-            Test::Each(_) if self.grammar.is_scalar(rule.a) => a.min > 0 && self.dimensions() != [rule.a],
-            Test::WordLength(_) => input::word_length(a.max) <= b.min,
+            Condition::Each(_) if self.grammar.is_scalar(rule.a) => {
+                a.min > 0 && self.dimensions() != [rule.a]
+            }
+            Condition::WordLength(_) => input::word_length(a.max) <= b.min,
             _ if a.kind == ValueKind::Word && rule.a != rule.b && a.shares_no_value_with(b) => true,
-            Test::Each(holds) => a.min > 0 && holds(1) && holds(2) && holds(3),
+            Condition::Each(holds) => a.min > 0 && holds(1) && holds(2) && holds(3),
             // Two ranges that never meet say nothing about each other.
-            Test::Compare(_) if a.kind == ValueKind::Number && (a.max < b.min || b.max < a.min) => {
+            Condition::Compare(_) if a.kind == ValueKind::Number && (a.max < b.min || b.max < a.min) => {
                 !is_size(rule.b)
             }
-            Test::Compare(_) => is_size(rule.a) && is_size(rule.b) && rule.is(rules::UNEQUAL),
-            Test::Totals(_) | Test::Constant(_) => {
+            Condition::Compare(_) => is_size(rule.a) && is_size(rule.b) && rule.is(rules::UNEQUAL),
+            Condition::Totals(_) | Condition::Constant(_) => {
                 a.kind != ValueKind::Number && rule.of_type.repair == rules::Repair::AdjustSum
             }
             _ => false,
@@ -174,14 +176,14 @@ impl Format {
     }
 }
 
-/// For a field and a scalar above it: how near its greatest value comes, summed over instances, and their number.
+/// For a field and a scalar above it: how near its greatest value comes, summed over sub-tests, and their number.
 #[derive(Default)]
 struct Reach(std::collections::BTreeMap<(FieldId, FieldId), (f64, f64)>);
 
 impl Reach {
-    fn observe(&mut self, rule: &Rule, instance: &Instance) {
+    fn observe(&mut self, rule: &Rule, subtest: &Subtest) {
         if let (Some(&greatest), bound @ 1..) =
-            (instance.columns[rule.a].values.iter().max(), instance.scalar(rule.b))
+            (subtest.columns[rule.a].values.iter().max(), subtest.scalar(rule.b))
         {
             let (sum, count) = self.0.entry((rule.a, rule.b)).or_default();
             (*sum, *count) = (*sum + greatest as f64 / bound as f64, *count + 1.0);
@@ -244,8 +246,8 @@ fn description_length(grammar: &Grammar, tests: &[Lines]) -> Option<f64> {
     let words = Words::of(&grammar, tests)?;
     let mut bits = 0.0;
     for test in tests {
-        for instance in input::parse(&grammar, &words, test)?.instances {
-            for (field, column) in instance.columns.iter().enumerate() {
+        for subtest in input::parse(&grammar, &words, test)?.subtests {
+            for (field, column) in subtest.columns.iter().enumerate() {
                 let (Some(min), Some(max)) = (column.values.iter().min(), column.values.iter().max()) else {
                     continue;
                 };
@@ -256,7 +258,7 @@ fn description_length(grammar: &Grammar, tests: &[Lines]) -> Option<f64> {
                 };
                 let follows = |other: FieldId| {
                     grammar.are_parallel(other, field)
-                        && instance.columns[other].values.iter().zip(&column.values).all(|(a, b)| a <= b)
+                        && subtest.columns[other].values.iter().zip(&column.values).all(|(a, b)| a <= b)
                 };
                 let saved = if field > 0 && range > 2.0 && follows(field - 1) { 1.0 } else { 0.0 };
                 bits += (column.values.len() as f64 + 2.0) * range.log2()

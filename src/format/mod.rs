@@ -27,11 +27,11 @@ mod shrink;
 mod tests;
 
 use self::domain::Domain;
-pub use self::domain::{Floor, Minimums};
+pub use self::domain::{Minimums, SizeBound};
 pub use self::generate::Generator;
 use self::grammar::{FieldId, Grammar};
 pub use self::input::Input;
-use self::input::{Instance, Words};
+use self::input::{Subtest, Words};
 pub use self::learn::{MAX_BYTES, MAX_TESTS};
 use self::lines::Lines;
 use self::rules::Rule;
@@ -47,7 +47,7 @@ pub struct Format {
     /// By field: the size that its values are positions in, as an edge's ends are among N vertices.
     indexes: Vec<Option<Index>>,
     /// The fewest and the most sub-tests of any test.
-    subtests: (usize, usize),
+    subtest_range: (usize, usize),
     /// Some of the tests, smallest first.
     examples: Vec<Input>,
     /// How many tests it was learnt from.
@@ -71,13 +71,13 @@ impl Format {
         input::print(&self.grammar, &self.words, input)
     }
 
-    /// Whether the instance is whole, and keeps every rule and range.
-    fn accepts(&self, instance: &Instance, minimums: &Minimums) -> bool {
+    /// Whether the sub-test is whole, and keeps every rule and range.
+    fn accepts(&self, subtest: &Subtest, minimums: &Minimums) -> bool {
         let is_in_range =
-            |field: FieldId| self.domains[field].accepts(&instance.columns[field], minimums.of(field));
-        instance.is_whole(&self.grammar)
+            |field: FieldId| self.domains[field].accepts(&subtest.columns[field], minimums.of(field));
+        subtest.is_whole(&self.grammar)
             && (0..self.domains.len()).all(is_in_range)
-            && self.rules.iter().all(|rule| rule.holds(&self.grammar, instance))
+            && self.rules.iter().all(|rule| rule.holds(&self.grammar, subtest))
     }
 
     /// The values that can be made smaller by deleting some of what they count or number.
@@ -111,13 +111,13 @@ impl Format {
     /// How many parts the input has that may be tests of their own: sub-tests, or the rows of a plain list.
     pub fn part_count(&self, input: &Input) -> Option<usize> {
         if self.has_subtests() {
-            return Some(input.instances.len());
+            return Some(input.subtests.len());
         }
         match &self.grammar.blocks[..] {
             [first, list]
                 if first.fields.len() == 1 && list.size() == Some(0) && self.dimensions() == [0] =>
             {
-                Some(input.instances[0].size(0))
+                Some(input.subtests[0].size(0))
             }
             _ => None,
         }
@@ -126,12 +126,12 @@ impl Format {
     /// The input with only these of its parts.
     pub fn select_parts(&self, input: &Input, keep: impl Fn(usize) -> bool) -> Input {
         if self.has_subtests() {
-            return input.with_instances(keep);
+            return input.with_subtests(keep);
         }
         let mut selected = input.clone();
-        let instance = &mut selected.instances[0];
-        let kept: Vec<bool> = (0..instance.size(0)).map(keep).collect();
-        cut::delete_positions(&self.grammar, instance, 0, &kept);
+        let subtest = &mut selected.subtests[0];
+        let kept: Vec<bool> = (0..subtest.size(0)).map(keep).collect();
+        cut::delete_positions(&self.grammar, subtest, 0, &kept);
         selected
     }
 }

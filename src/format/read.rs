@@ -5,7 +5,7 @@ use super::lines::{LineTokens, Lines, number};
 
 /// A method that returns `None` ends the reading.
 pub trait Visitor<'a> {
-    fn start_instance(&mut self) {}
+    fn start_subtest(&mut self) {}
 
     fn start_line(&mut self, _field: FieldId, _position: Position, _follows_blank: bool) {}
 
@@ -36,7 +36,7 @@ pub fn read<'a>(grammar: &Grammar, lines: &Lines<'a>, visitor: &mut impl Visitor
     for subtest in 0..subtest_count(grammar, lines)? {
         let start = cursor.line;
         cursor.subtest = subtest;
-        visitor.start_instance();
+        visitor.start_subtest();
         for block in &grammar.blocks {
             cursor.read_block(grammar, block, lines, visitor)?;
         }

@@ -5,18 +5,18 @@ use rustc_hash::FxHashSet;
 
 use super::grammar::{FieldId, Grammar, Length, ValueKind};
 use super::graph;
-use super::input::{Column, Instance, word_length};
+use super::input::{Column, Subtest, word_length};
 
 pub struct RuleType {
     /// How a statement would put it, with `{a}` and `{b}` for the fields and `{c}` for a learnt number.
     pub wording: &'static str,
-    pub test: Test,
+    pub condition: Condition,
     pub repair: Repair,
 }
 
 /// What a rule looks at. A *sequence* is a column of single values, or one row of a list.
 #[derive(Clone, Copy)]
-pub enum Test {
+pub enum Condition {
     /// Each number by itself.
     Each(fn(i64) -> bool),
     /// Each number of `a` with its partner in `b`, or with the scalar `b`.
@@ -53,8 +53,8 @@ pub enum Repair {
     AdjustSum,
 }
 
-const fn rule(wording: &'static str, test: Test, repair: Repair) -> RuleType {
-    RuleType { wording, test, repair }
+const fn rule(wording: &'static str, condition: Condition, repair: Repair) -> RuleType {
+    RuleType { wording, condition, repair }
 }
 
 pub const LESS: &str = "{a} < {b}";
@@ -70,44 +70,52 @@ pub const DISTINCT_PAIRS: &str = "no pair {a} {b} repeats";
 pub const DISTINCT_EDGES: &str = "no pair {a} {b} repeats, in either order";
 
 pub static TABLE: [RuleType; 30] = [
-    rule(LESS, Test::Compare(|a, b| a < b), Repair::DropOffenders),
-    rule(AT_MOST, Test::Compare(|a, b| a <= b), Repair::DropOffenders),
-    rule(UNEQUAL, Test::Compare(|a, b| a != b), Repair::DropOffenders),
-    rule("no {a} is longer than {b}", Test::WordLength(|length, b| length <= b), Repair::None),
-    rule(EVEN, Test::Each(|a| a % 2 == 0), Repair::None),
-    rule("{a} is odd", Test::Each(|a| a % 2 != 0), Repair::None),
-    rule("{a} is not 0", Test::Each(|a| a != 0), Repair::None),
-    rule("{a} is a power of 2", Test::Each(|a| a.count_ones() == 1), Repair::None),
-    rule(DISTINCT, Test::DistinctValues, Repair::DropOffenders),
-    rule("the {a} ascend", Test::Order(<[i64]>::is_sorted), Repair::Sort),
-    rule("the {a} descend", Test::Order(|a| a.is_sorted_by(|x, y| x >= y)), Repair::SortDescending),
-    rule("the i-th {a} is at most i", Test::Order(|a| a.iter().zip(1..).all(|(&a, i)| a <= i)), Repair::None),
-    rule("the i-th {a} is not i", Test::Order(|a| a.iter().zip(1..).all(|(&a, i)| a != i)), Repair::None),
-    rule(DISTINCT_PAIRS, Test::DistinctPairs(|a, b| (a, b)), Repair::DropOffenders),
-    rule(DISTINCT_EDGES, Test::DistinctPairs(|a, b| (a.min(b), a.max(b))), Repair::DropOffenders),
-    rule("all {a} and {b} differ", Test::Columns(|a, b| are_distinct(&[a, b].concat())), Repair::None),
-    rule("the ranges {a} to {b} do not overlap", Test::Columns(are_disjoint_ranges), Repair::None),
-    rule("each point {a} {b} is in line with the next", Test::Columns(is_rectilinear), Repair::None),
-    rule(FOREST, Test::Columns(graph::is_forest), Repair::None),
-    rule(ACYCLIC, Test::Columns(graph::has_no_directed_cycle), Repair::None),
-    rule(CONNECTED, Test::Graph(graph::is_connected), Repair::None),
-    rule("the {a} have the same sum as {b}", Test::Totals(|a, b| sum(a) == sum(b)), Repair::AdjustSum),
+    rule(LESS, Condition::Compare(|a, b| a < b), Repair::DropOffenders),
+    rule(AT_MOST, Condition::Compare(|a, b| a <= b), Repair::DropOffenders),
+    rule(UNEQUAL, Condition::Compare(|a, b| a != b), Repair::DropOffenders),
+    rule("no {a} is longer than {b}", Condition::WordLength(|length, b| length <= b), Repair::None),
+    rule(EVEN, Condition::Each(|a| a % 2 == 0), Repair::None),
+    rule("{a} is odd", Condition::Each(|a| a % 2 != 0), Repair::None),
+    rule("{a} is not 0", Condition::Each(|a| a != 0), Repair::None),
+    rule("{a} is a power of 2", Condition::Each(|a| a.count_ones() == 1), Repair::None),
+    rule(DISTINCT, Condition::DistinctValues, Repair::DropOffenders),
+    rule("the {a} ascend", Condition::Order(<[i64]>::is_sorted), Repair::Sort),
+    rule("the {a} descend", Condition::Order(|a| a.is_sorted_by(|x, y| x >= y)), Repair::SortDescending),
+    rule(
+        "the i-th {a} is at most i",
+        Condition::Order(|a| a.iter().zip(1..).all(|(&a, i)| a <= i)),
+        Repair::None,
+    ),
+    rule(
+        "the i-th {a} is not i",
+        Condition::Order(|a| a.iter().zip(1..).all(|(&a, i)| a != i)),
+        Repair::None,
+    ),
+    rule(DISTINCT_PAIRS, Condition::DistinctPairs(|a, b| (a, b)), Repair::DropOffenders),
+    rule(DISTINCT_EDGES, Condition::DistinctPairs(|a, b| (a.min(b), a.max(b))), Repair::DropOffenders),
+    rule("all {a} and {b} differ", Condition::Columns(|a, b| are_distinct(&[a, b].concat())), Repair::None),
+    rule("the ranges {a} to {b} do not overlap", Condition::Columns(are_disjoint_ranges), Repair::None),
+    rule("each point {a} {b} is in line with the next", Condition::Columns(is_rectilinear), Repair::None),
+    rule(FOREST, Condition::Columns(graph::is_forest), Repair::None),
+    rule(ACYCLIC, Condition::Columns(graph::has_no_directed_cycle), Repair::None),
+    rule(CONNECTED, Condition::Graph(graph::is_connected), Repair::None),
+    rule("the {a} have the same sum as {b}", Condition::Totals(|a, b| sum(a) == sum(b)), Repair::AdjustSum),
     rule(
         "{a} and {b} have the same values",
-        Test::Totals(|a, b| a.len() == b.len() && sorted(a) == sorted(b)),
+        Condition::Totals(|a, b| a.len() == b.len() && sorted(a) == sorted(b)),
         Repair::None,
     ),
-    rule(TWICE, Test::Grid(has_each_value_twice), Repair::None),
+    rule(TWICE, Condition::Grid(has_each_value_twice), Repair::None),
     rule(
         "the rows of {a} are distinct",
-        Test::Grid(|a| a.rows().collect::<FxHashSet<_>>().len() == a.row_count()),
+        Condition::Grid(|a| a.rows().collect::<FxHashSet<_>>().len() == a.row_count()),
         Repair::None,
     ),
-    rule("{a} is symmetric", Test::Grid(is_symmetric), Repair::None),
-    rule("{a} has the same value all round its border", Test::Grid(has_even_border), Repair::None),
-    rule("the first {a} is {c}", Test::Constant(|a| a[0]), Repair::SetFirst),
-    rule("the last {a} is {c}", Test::Constant(|a| a[a.len() - 1]), Repair::SetLast),
-    rule("the {a} sum to {c}", Test::Constant(sum), Repair::AdjustSum),
+    rule("{a} is symmetric", Condition::Grid(is_symmetric), Repair::None),
+    rule("{a} has the same value all round its border", Condition::Grid(has_even_border), Repair::None),
+    rule("the first {a} is {c}", Condition::Constant(|a| a[0]), Repair::SetFirst),
+    rule("the last {a} is {c}", Condition::Constant(|a| a[a.len() - 1]), Repair::SetLast),
+    rule("the {a} sum to {c}", Condition::Constant(sum), Repair::AdjustSum),
 ];
 
 /// A row of the table, about certain fields. A rule about one field has it as `b` too.
@@ -128,8 +136,8 @@ pub fn candidates(grammar: &Grammar) -> Vec<Rule> {
             if !is_about(of_type, grammar, a, b) {
                 continue;
             }
-            match of_type.test {
-                Test::Graph(_) => {
+            match of_type.condition {
+                Condition::Graph(_) => {
                     rules.extend(grammar.scalars().map(|c| Rule { of_type, a, b, c: Some(c as i64) }))
                 }
                 _ => rules.push(Rule { of_type, a, b, c: None }),
@@ -148,25 +156,27 @@ fn is_about(of_type: &RuleType, grammar: &Grammar, a: FieldId, b: FieldId) -> bo
         && grammar.are_parallel(a, b)
         && is_many
         && grammar.is_single(a);
-    match of_type.test {
-        Test::Each(_) => a == b && are_numbers,
-        Test::Compare(_) if of_type.wording == UNEQUAL => {
+    match of_type.condition {
+        Condition::Each(_) => a == b && are_numbers,
+        Condition::Compare(_) if of_type.wording == UNEQUAL => {
             a < b && are_alike && left.kind != ValueKind::Letters && grammar.are_parallel(a, b)
         }
-        Test::Compare(_) => a != b && are_numbers && (grammar.is_scalar(b) || grammar.are_parallel(a, b)),
-        Test::WordLength(_) => {
+        Condition::Compare(_) => {
+            a != b && are_numbers && (grammar.is_scalar(b) || grammar.are_parallel(a, b))
+        }
+        Condition::WordLength(_) => {
             left.kind == ValueKind::Word
                 && grammar.is_scalar(b)
                 && grammar.is_number(b)
                 && !grammar.is_size(b)
         }
-        Test::Order(_) => a == b && are_numbers && is_many,
-        Test::DistinctValues => a == b && is_many,
-        Test::DistinctPairs(_) | Test::Columns(_) => are_neighbours && are_alike,
-        Test::Graph(_) => are_neighbours && are_numbers,
-        Test::Totals(_) => is_many && are_alike && (a < b || grammar.is_scalar(b)) && a != b,
-        Test::Grid(_) => a == b && is_many,
-        Test::Constant(_) => a == b && is_many && left.length != Length::Free,
+        Condition::Order(_) => a == b && are_numbers && is_many,
+        Condition::DistinctValues => a == b && is_many,
+        Condition::DistinctPairs(_) | Condition::Columns(_) => are_neighbours && are_alike,
+        Condition::Graph(_) => are_neighbours && are_numbers,
+        Condition::Totals(_) => is_many && are_alike && (a < b || grammar.is_scalar(b)) && a != b,
+        Condition::Grid(_) => a == b && is_many,
+        Condition::Constant(_) => a == b && is_many && left.length != Length::Free,
     }
 }
 
@@ -175,47 +185,48 @@ impl Rule {
         self.of_type.wording == wording
     }
 
-    /// As [`Self::holds`], and a constant takes its value from the first instance that has one.
-    pub fn learn(&mut self, grammar: &Grammar, instance: &Instance) -> bool {
-        let values = &instance.columns[self.a].values;
-        if let Test::Constant(figure) = self.of_type.test
+    /// As [`Self::holds`], and a constant takes its value from the first sub-test that has one.
+    pub fn learn(&mut self, grammar: &Grammar, subtest: &Subtest) -> bool {
+        let values = &subtest.columns[self.a].values;
+        if let Condition::Constant(figure) = self.of_type.condition
             && self.c.is_none()
             && !values.is_empty()
         {
             self.c = Some(figure(values));
         }
-        self.holds(grammar, instance)
+        self.holds(grammar, subtest)
     }
 
-    pub fn holds(&self, grammar: &Grammar, instance: &Instance) -> bool {
-        let column = &instance.columns[self.a];
-        let (a, b) = (&column.values[..], &instance.columns[self.b].values[..]);
-        match self.of_type.test {
-            Test::Each(holds) => a.iter().all(|&a| holds(a)),
-            Test::Compare(holds) => a.iter().zip(b.iter().cycle()).all(|(&a, &b)| holds(a, b)),
-            Test::WordLength(holds) => a.iter().all(|&word| holds(word_length(word), b[0])),
-            Test::Order(holds) => sequences(grammar, self.a, column).all(|range| holds(&a[range])),
-            Test::DistinctValues => sequences(grammar, self.a, column).all(|range| are_distinct(&a[range])),
-            Test::DistinctPairs(key) => {
+    pub fn holds(&self, grammar: &Grammar, subtest: &Subtest) -> bool {
+        let column = &subtest.columns[self.a];
+        let (a, b) = (&column.values[..], &subtest.columns[self.b].values[..]);
+        match self.of_type.condition {
+            Condition::Each(holds) => a.iter().all(|&a| holds(a)),
+            Condition::Compare(holds) => a.iter().zip(b.iter().cycle()).all(|(&a, &b)| holds(a, b)),
+            Condition::WordLength(holds) => a.iter().all(|&word| holds(word_length(word), b[0])),
+            Condition::Order(holds) => sequences(grammar, self.a, column).all(|range| holds(&a[range])),
+            Condition::DistinctValues => {
+                sequences(grammar, self.a, column).all(|range| are_distinct(&a[range]))
+            }
+            Condition::DistinctPairs(key) => {
                 are_distinct(&Vec::from_iter(a.iter().zip(b).map(|(&a, &b)| key(a, b))))
             }
-            Test::Columns(holds) | Test::Totals(holds) => holds(a, b),
-            Test::Graph(holds) => {
-                self.c.is_some_and(|vertices| holds(instance.scalar(vertices as FieldId), a, b))
+            Condition::Columns(holds) | Condition::Totals(holds) => holds(a, b),
+            Condition::Graph(holds) => {
+                self.c.is_some_and(|vertices| holds(subtest.scalar(vertices as FieldId), a, b))
             }
-            Test::Grid(holds) => holds(column),
-            Test::Constant(figure) => a.is_empty() || Some(figure(a)) == self.c,
+            Condition::Grid(holds) => holds(column),
+            Condition::Constant(figure) => a.is_empty() || Some(figure(a)) == self.c,
         }
     }
 
     /// For each value of `a`, whether the rule would hold better without it.
-    pub fn offenders(&self, grammar: &Grammar, instance: &Instance) -> Vec<bool> {
-        let column = &instance.columns[self.a];
-        let pairs =
-            column.values.iter().copied().zip(instance.columns[self.b].values.iter().copied().cycle());
-        match self.of_type.test {
-            Test::Compare(holds) => pairs.map(|(a, b)| !holds(a, b)).collect(),
-            Test::DistinctPairs(key) => repeats(pairs.map(|(a, b)| key(a, b))),
+    pub fn offenders(&self, grammar: &Grammar, subtest: &Subtest) -> Vec<bool> {
+        let column = &subtest.columns[self.a];
+        let pairs = column.values.iter().copied().zip(subtest.columns[self.b].values.iter().copied().cycle());
+        match self.of_type.condition {
+            Condition::Compare(holds) => pairs.map(|(a, b)| !holds(a, b)).collect(),
+            Condition::DistinctPairs(key) => repeats(pairs.map(|(a, b)| key(a, b))),
             _ => sequences(grammar, self.a, column)
                 .flat_map(|range| repeats(column.values[range].iter()))
                 .collect(),

@@ -7,7 +7,7 @@ use super::Format;
 use super::cut::{self, References};
 use super::domain::Minimums;
 use super::grammar::{FieldId, Length};
-use super::input::{Input, Instance};
+use super::input::{Input, Subtest};
 
 /// To keep just one of so many parts is tried first: most bugs need only a few rows.
 const WINDOWS: [usize; 3] = [4096, 256, 16];
@@ -28,12 +28,12 @@ const MAX_INDEPENDENT_SCALARS: usize = 4;
 pub enum Axis {
     Subtests,
     Dimension {
-        instance: usize,
+        subtest: usize,
         size: FieldId,
     },
     /// One row of a list that has a length of its own.
     Row {
-        instance: usize,
+        subtest: usize,
         list: FieldId,
         row: usize,
     },
@@ -52,11 +52,11 @@ pub enum Pass {
     },
     /// For one field, or for all together.
     Ranks {
-        instance: usize,
+        subtest: usize,
         field: Option<FieldId>,
     },
     Lower {
-        instance: usize,
+        subtest: usize,
         field: FieldId,
         place: usize,
     },
@@ -65,8 +65,8 @@ pub enum Pass {
 #[derive(Debug, Clone)]
 pub enum Step {
     Delete { axis: Axis, range: Range<usize>, keeps_range: bool, references: References },
-    Ranks { instance: usize, field: Option<FieldId> },
-    Set { instance: usize, field: FieldId, place: usize, value: i64 },
+    Ranks { subtest: usize, field: Option<FieldId> },
+    Set { subtest: usize, field: FieldId, place: usize, value: i64 },
 }
 
 impl Format {
@@ -88,12 +88,12 @@ impl Format {
 
     fn axes(&self, input: &Input) -> Vec<Axis> {
         let mut axes: Vec<Axis> = vec![Axis::Subtests];
-        for instance in 0..input.instances.len().min(MAX_SUBTESTS) {
-            axes.extend(self.dimensions().into_iter().map(|size| Axis::Dimension { instance, size }));
+        for subtest in 0..input.subtests.len().min(MAX_SUBTESTS) {
+            axes.extend(self.dimensions().into_iter().map(|size| Axis::Dimension { subtest, size }));
             for list in self.lists_with_own_lengths() {
-                let rows = input.instances[instance].columns[list].row_count();
+                let rows = input.subtests[subtest].columns[list].row_count();
                 if rows <= MAX_ROWS {
-                    axes.extend((0..rows).map(|row| Axis::Row { instance, list, row }));
+                    axes.extend((0..rows).map(|row| Axis::Row { subtest, list, row }));
                 }
             }
         }
@@ -115,15 +115,15 @@ impl Format {
             fields.retain(|&field| !self.grammar.is_scalar(field));
         }
         let mut passes: Vec<Pass> = Vec::new();
-        for instance in 0..input.instances.len().min(MAX_SUBTESTS) {
+        for subtest in 0..input.subtests.len().min(MAX_SUBTESTS) {
             if !fields.is_empty() {
-                passes.push(Pass::Ranks { instance, field: None });
+                passes.push(Pass::Ranks { subtest, field: None });
             }
-            passes.extend(fields.iter().map(|&field| Pass::Ranks { instance, field: Some(field) }));
+            passes.extend(fields.iter().map(|&field| Pass::Ranks { subtest, field: Some(field) }));
             if input.value_count() <= MAX_VALUES {
                 for &field in &fields {
-                    let places = 0..input.instances[instance].columns[field].values.len();
-                    passes.extend(places.map(|place| Pass::Lower { instance, field, place }));
+                    let places = 0..input.subtests[subtest].columns[field].values.len();
+                    passes.extend(places.map(|place| Pass::Lower { subtest, field, place }));
                 }
             }
         }
@@ -147,13 +147,13 @@ impl Format {
             Pass::DropOnePart { axis, parts } => {
                 self.deletions(axis, parts_to_drop(input, axis, parts), false)
             }
-            Pass::Ranks { instance, field } => vec![Step::Ranks { instance, field }],
-            Pass::Lower { instance, field, place } => {
+            Pass::Ranks { subtest, field } => vec![Step::Ranks { subtest, field }],
+            Pass::Lower { subtest, field, place } => {
                 let found =
-                    input.instances.get(instance).and_then(|found| found.columns[field].values.get(place));
+                    input.subtests.get(subtest).and_then(|found| found.columns[field].values.get(place));
                 let Some(&value) = found else { return Vec::new() };
                 let lower = values_towards(self.simplest(field, minimums), value);
-                lower.into_iter().map(|value| Step::Set { instance, field, place, value }).collect()
+                lower.into_iter().map(|value| Step::Set { subtest, field, place, value }).collect()
             }
         }
     }
@@ -187,15 +187,15 @@ impl Format {
                 let keep = |position: usize| range.contains(&position) == keeps_range;
                 self.cut_axis(input, axis, keep, references, minimums)
             }
-            Step::Ranks { instance, field } => {
+            Step::Ranks { subtest, field } => {
                 let fields = field.map_or_else(|| self.free_numbers(), |field| vec![field]);
-                let ranked = self.ranked(input.instances.get(instance)?, &fields, minimums)?;
-                Some(input.replacing(instance, ranked))
+                let ranked = self.ranked(input.subtests.get(subtest)?, &fields, minimums)?;
+                Some(input.replacing(subtest, ranked))
             }
-            Step::Set { instance, field, place, value } => {
-                let mut changed = input.instances.get(instance)?.clone();
+            Step::Set { subtest, field, place, value } => {
+                let mut changed = input.subtests.get(subtest)?.clone();
                 changed.columns[field].values[place] = value;
-                if self.accepts(&changed, minimums) { Some(input.replacing(instance, changed)) } else { None }
+                if self.accepts(&changed, minimums) { Some(input.replacing(subtest, changed)) } else { None }
             }
         }
     }
@@ -210,31 +210,31 @@ impl Format {
     ) -> Option<Input> {
         match axis {
             Axis::Subtests => {
-                let fewer = input.with_instances(keep);
-                if fewer.instances.is_empty() { None } else { Some(fewer) }
+                let fewer = input.with_subtests(keep);
+                if fewer.subtests.is_empty() { None } else { Some(fewer) }
             }
-            Axis::Dimension { instance, size } => {
+            Axis::Dimension { subtest, size } => {
                 let keep: Vec<bool> = (0..length(input, axis)).map(keep).collect();
-                let cut = self.cut(input.instances.get(instance)?, size, keep, references, minimums)?;
-                Some(input.replacing(instance, cut))
+                let cut = self.cut(input.subtests.get(subtest)?, size, keep, references, minimums)?;
+                Some(input.replacing(subtest, cut))
             }
-            Axis::Row { instance, list, row } => {
+            Axis::Row { subtest, list, row } => {
                 let keep = |other: usize, place: usize| other != row || keep(place);
-                let cut = self.cut_rows(input.instances.get(instance)?, list, keep, minimums)?;
-                Some(input.replacing(instance, cut))
+                let cut = self.cut_rows(input.subtests.get(subtest)?, list, keep, minimums)?;
+                Some(input.replacing(subtest, cut))
             }
         }
     }
 
-    /// The instance with only some of the values in the rows of `list`.
+    /// The sub-test with only some of the values in the rows of `list`.
     pub(super) fn cut_rows(
         &self,
-        instance: &Instance,
+        subtest: &Subtest,
         list: FieldId,
         keep: impl Fn(usize, usize) -> bool,
         minimums: &Minimums,
-    ) -> Option<Instance> {
-        let mut cut = instance.clone();
+    ) -> Option<Subtest> {
+        let mut cut = subtest.clone();
         cut::retain_in_rows(&self.grammar, &mut cut, list, keep);
         let is_free = self.grammar.fields[list].length == Length::Free;
         let is_too_short = is_free
@@ -242,14 +242,14 @@ impl Format {
         if !is_too_short && self.accepts(&cut, minimums) { Some(cut) } else { None }
     }
 
-    /// The instance with the values of these fields replaced by their ranks among them all.
+    /// The sub-test with the values of these fields replaced by their ranks among them all.
     pub(super) fn ranked(
         &self,
-        instance: &Instance,
+        subtest: &Subtest,
         fields: &[FieldId],
         minimums: &Minimums,
-    ) -> Option<Instance> {
-        let mut ranked = instance.clone();
+    ) -> Option<Subtest> {
+        let mut ranked = subtest.clone();
         let first = fields.iter().map(|&field| self.simplest(field, minimums)).min()?;
         let columns = ranked.columns.iter_mut().enumerate().filter(|(field, _)| fields.contains(field));
         cut::replace_by_ranks(columns.flat_map(|(_, column)| &mut column.values), first);
@@ -258,7 +258,7 @@ impl Format {
 
     /// What must fall with each step, so that shrinking ends: the input's sizes, and then its numbers.
     pub fn weight(&self, input: &Input) -> (usize, u128) {
-        let columns = input.instances.iter().flat_map(|instance| instance.columns.iter().enumerate());
+        let columns = input.subtests.iter().flat_map(|subtest| subtest.columns.iter().enumerate());
         let numbers = columns
             .filter(|&(field, _)| self.grammar.is_number(field))
             .flat_map(|(_, column)| &column.values);
@@ -268,12 +268,12 @@ impl Format {
 
 fn length(input: &Input, axis: Axis) -> usize {
     match axis {
-        Axis::Subtests => input.instances.len(),
-        Axis::Dimension { instance, size } => {
-            input.instances.get(instance).map_or(0, |instance| instance.size(size))
+        Axis::Subtests => input.subtests.len(),
+        Axis::Dimension { subtest, size } => {
+            input.subtests.get(subtest).map_or(0, |subtest| subtest.size(size))
         }
-        Axis::Row { instance, list, row } => {
-            let column = input.instances.get(instance).map(|instance| &instance.columns[list]);
+        Axis::Row { subtest, list, row } => {
+            let column = input.subtests.get(subtest).map(|subtest| &subtest.columns[list]);
             column.filter(|column| row < column.row_count()).map_or(0, |column| column.row(row).len())
         }
     }

@@ -112,7 +112,7 @@ fn derived(format: Format) -> Vec<String> {
     let (format, mut inputs) = (Arc::new(format), Vec::new());
     let generator = Generator::new(Arc::clone(&format), 1, false);
     inputs.extend((0..60).map(|index| generator.input(index, 3 + index / 4, index % 2 == 0)));
-    let (start, minimums) = (format.examples.last().unwrap(), format.minimums(Floor::One, None));
+    let (start, minimums) = (format.examples.last().unwrap(), format.minimums(SizeBound::One, None));
     for pass in format.size_passes(start).into_iter().chain(format.value_passes(start, true)).take(60) {
         inputs.extend(
             format
@@ -124,8 +124,8 @@ fn derived(format: Format) -> Vec<String> {
     }
     for input in &inputs {
         assert_eq!(
-            format.parse(&format.print(input)).map(|parsed| parsed.instances).as_ref(),
-            Some(&input.instances)
+            format.parse(&format.print(input)).map(|parsed| parsed.subtests).as_ref(),
+            Some(&input.subtests)
         );
     }
     inputs.iter().map(|input| String::from_utf8_lossy(&format.print(input)).into_owned()).collect()

@@ -3,8 +3,8 @@
 
 use bstr::ByteSlice;
 
-use super::Judged;
-use crate::build::Program;
+use super::JudgeInput;
+use crate::compile::Program;
 use crate::diff::{Diff, DiffOptions};
 use crate::execute::{Executor, Io, Limits, RunInput, stderr_excerpt};
 use crate::text::as_on_grader;
@@ -15,15 +15,15 @@ const CHECKER: &str = "the checker";
 const CRASH_MARKS: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread \""];
 const NO_ANSWER_HINT: &str = "the case has no answer file, so the checker was given an empty one";
 
-pub fn judge(checker: &Program, executor: &mut Executor, judged: Judged) -> Judgement {
-    let (output, answer) = (as_on_grader(judged.output), as_on_grader(judged.answer.unwrap_or_default()));
-    let files = [("input", judged.input), ("output", &*output), ("answer", &*answer)];
+pub fn judge(checker: &Program, executor: &mut Executor, given: JudgeInput) -> Judgement {
+    let (output, answer) = (as_on_grader(given.output), as_on_grader(given.answer.unwrap_or_default()));
+    let files = [("input", given.input), ("output", &*output), ("answer", &*answer)];
     let (input, mut printed) = (RunInput { files: &files, io: Io::Stdio, ..RunInput::default() }, Vec::new());
     let run = match checker.run(executor, Limits::TOOL, &files.map(|(name, _)| name), input, &mut printed) {
         Ok(run) => run,
         Err(judgement) => return judgement.attribute_to(CHECKER),
     };
-    let hint = if judged.answer.is_none() { Some(NO_ANSWER_HINT) } else { None };
+    let hint = if given.answer.is_none() { Some(NO_ANSWER_HINT) } else { None };
     let reason = stderr_excerpt(&run.stderr).unwrap_or_default().replace('\n', " ");
     let message = match (run.failure, partial_score(&printed)) {
         (Some(failure), _) => {
@@ -40,8 +40,8 @@ pub fn judge(checker: &Program, executor: &mut Executor, judged: Judged) -> Judg
         }
         (None, None) => return Verdict::Passed.into(),
     };
-    let options = DiffOptions { size: judged.diff_size, ..DiffOptions::default() };
-    let diff = judged.answer.map(|_| Diff::new(answer.lines(), output.lines(), options));
+    let options = DiffOptions { size: given.diff_size, ..DiffOptions::default() };
+    let diff = given.answer.map(|_| Diff::new(answer.lines(), output.lines(), options));
     Judgement { diff, hint, ..Judgement::new(Verdict::WrongAnswer, message) }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 pub use self::compare::Comparison;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::diff::DiffSize;
 use crate::execute::Executor;
 use crate::problems::ProblemInput;
@@ -24,12 +24,12 @@ pub enum Judge {
     Checker(Arc<Program>),
 }
 
-/// An output, and all that it is judged by.
+/// An output, and all that it is given by.
 #[derive(Clone, Copy)]
-pub struct Judged<'a> {
+pub struct JudgeInput<'a> {
     pub input: &'a [u8],
     /// What a built-in problem made of the input.
-    pub instance: Option<&'a dyn ProblemInput>,
+    pub parsed: Option<&'a dyn ProblemInput>,
     pub answer: Option<&'a [u8]>,
     pub output: &'a [u8],
     /// Whether the built-in solver made the output.
@@ -38,28 +38,28 @@ pub struct Judged<'a> {
 }
 
 impl Judge {
-    pub fn judge(&self, executor: &mut Executor, judged: Judged) -> Judgement {
-        let judgement = match (self, judged.instance, judged.answer) {
-            (Self::Checker(program), _, _) => checker::judge(program, executor, judged),
-            (Self::BuiltIn, Some(instance), _) => match built_in::mismatch(instance, judged) {
+    pub fn judge(&self, executor: &mut Executor, given: JudgeInput) -> Judgement {
+        let judgement = match (self, given.parsed, given.answer) {
+            (Self::Checker(program), _, _) => checker::judge(program, executor, given),
+            (Self::BuiltIn, Some(parsed), _) => match built_in::mismatch(parsed, given) {
                 Some(wrong) => wrong,
-                // The solver has only agreed with its own problem.
-                None if judged.answer.is_none() && judged.is_own_solver => Verdict::Solved.into(),
+                // A built-in solver that satisfies its own checker has not been checked independently.
+                None if given.answer.is_none() && given.is_own_solver => Verdict::Solved.into(),
                 None => Verdict::Passed.into(),
             },
             (Self::Compare(comparison), _, Some(answer)) => {
                 // On Windows an output has lost its CRLF by now, so the answer's cannot count either.
                 let answer: &[u8] =
                     if cfg!(windows) && self.is_exact() { &answer.replace("\r\n", "\n") } else { answer };
-                comparison.mismatch(answer, judged.output, judged.diff_size).unwrap_or(Verdict::Passed.into())
+                comparison.mismatch(answer, given.output, given.diff_size).unwrap_or(Verdict::Passed.into())
             }
             _ => Verdict::Solved.into(),
         };
         let is_output_due =
-            || judged.answer.is_none_or(|answer| Tokens::new(&decode(answer)).next().is_some());
+            || given.answer.is_none_or(|answer| Tokens::new(&decode(answer)).next().is_some());
         match judgement.verdict {
             Verdict::WrongAnswer | Verdict::Solved
-                if judged.output.trim_ascii().is_empty() && is_output_due() =>
+                if given.output.trim_ascii().is_empty() && is_output_due() =>
             {
                 Judgement::new(Verdict::NoOutput, "the output is empty")
             }

@@ -1,6 +1,6 @@
 //! Whether USACO's grader would take a solution's way of reading and writing.
 
-use super::{Buffers, Evaluation, NameOrigin, Plan, ProblemName, Submission, TestData};
+use super::{Buffers, Evaluation, NameOrigin, Plan, ProblemName, Solution, TestData};
 use crate::discover::Download;
 use crate::execute::Io;
 use crate::text::printable;
@@ -14,8 +14,8 @@ impl Plan {
         test: TestData,
         evaluation: &Evaluation,
     ) -> Option<String> {
-        let submission = self.submission()?;
-        let hints = &submission.program.hints;
+        let solution = self.solution()?;
+        let hints = &solution.program.hints;
         let local_file = hints.local_inputs.iter().chain(&hints.local_outputs).next();
         let (is_accepted, rule) = match test.download {
             _ if !evaluation.has_output => return None,
@@ -41,13 +41,13 @@ impl Plan {
             }
             None => {
                 let rule = format!("it uses {}, which the grader does not know", local_file?);
-                (self.does_as_well(submission.io, buffers, test), rule)
+                (self.does_as_well(solution.io, buffers, test), rule)
             }
         };
         if is_accepted {
             None
         } else {
-            Some(format!("USACO's grader would fail {}: {rule}", submission.program.label))
+            Some(format!("USACO's grader would fail {}: {rule}", solution.program.label))
         }
     }
 
@@ -66,9 +66,8 @@ impl Plan {
 
     /// Runs the solution again with only what the grader offers. It may use files only when they are there.
     fn does_as_well(&self, io: Io, buffers: &mut Buffers, test: TestData) -> bool {
-        let Some(submission) = self.submission() else { return true };
-        let on_grader =
-            self.with_submission(Submission { io, may_use_local_files: false, ..submission.clone() });
+        let Some(solution) = self.solution() else { return true };
+        let on_grader = self.with_submission(Solution { io, may_use_local_files: false, ..solution.clone() });
         let output = std::mem::take(&mut buffers.output);
         let again = on_grader.evaluate(buffers, test);
         let is_same_output = std::mem::replace(&mut buffers.output, output) == buffers.output;

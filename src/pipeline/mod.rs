@@ -1,21 +1,21 @@
 //! Evaluating one solution on one input, in memory: read it, solve it, judge the output.
 
 mod grader;
-mod submission;
+mod solution;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 
-pub use self::submission::Submission;
-use crate::build::Program;
+pub use self::solution::Solution;
+use crate::compile::Program;
 use crate::diff::DiffSize;
 use crate::discover::Download;
 use crate::execute::Executor;
-use crate::judge::{Comparison, Judge, Judged};
+use crate::judge::{Comparison, Judge, JudgeInput};
 use crate::problems::{Problem, ProblemInput};
 use crate::text::{as_on_grader, decode};
-use crate::tokens::Diagnostic;
+use crate::tokens::LineError;
 use crate::verdict::{Judgement, SolverName, Usage, Verdict};
 
 /// How cases are solved and judged.
@@ -49,7 +49,7 @@ pub enum NameOrigin {
 #[derive(Clone)]
 pub enum Solver {
     BuiltIn,
-    User(Submission),
+    User(Solution),
     /// The output is there already.
     Given,
     /// Why nothing can be run.
@@ -81,7 +81,7 @@ pub struct Evaluation {
     pub has_output: bool,
     pub usage: Option<Usage>,
     /// Where the input strays from the statement.
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<LineError>,
     pub stderr: Vec<u8>,
     /// The file that a solution gave its output in, if it did not print it.
     pub output_file: Option<String>,
@@ -115,36 +115,34 @@ impl Plan {
     }
 
     /// The same plan for another program, or for other limits.
-    pub fn with_submission(&self, submission: Submission) -> Self {
-        Self { solver: Solver::User(submission), ..self.clone() }
+    pub fn with_submission(&self, solution: Solution) -> Self {
+        Self { solver: Solver::User(solution), ..self.clone() }
     }
 
     pub fn evaluate(&self, buffers: &mut Buffers, test: TestData) -> Evaluation {
-        let (instance, warnings) = match self.built_in.map(|problem| parse(problem, test.input, self.strict))
-        {
-            Some(Err(diagnostic)) => {
-                return Judgement::new(Verdict::InvalidInput, diagnostic.to_string()).into();
+        let (parsed, warnings) = match self.built_in.map(|problem| parse(problem, test.input, self.strict)) {
+            Some(Err(error)) => {
+                return Judgement::new(Verdict::InvalidInput, error.to_string()).into();
             }
-            Some(Ok((instance, warnings))) => (Some(instance), warnings),
+            Some(Ok((parsed, warnings))) => (Some(parsed), warnings),
             None => (None, Vec::new()),
         };
-        let instance = instance.as_deref();
+        let parsed = parsed.as_deref();
         let mut evaluation = match &self.solver {
             Solver::Missing(judgement) => judgement.clone().into(),
-            Solver::Given => self.judge(buffers, test, instance).into(),
+            Solver::Given => self.judge(buffers, test, parsed).into(),
             Solver::BuiltIn => {
                 buffers.output.clear();
-                if let Some(instance) = &instance {
-                    instance.solve(&mut buffers.output);
+                if let Some(parsed) = &parsed {
+                    parsed.solve(&mut buffers.output);
                 }
-                Evaluation { has_output: true, ..self.judge(buffers, test, instance).into() }
+                Evaluation { has_output: true, ..self.judge(buffers, test, parsed).into() }
             }
-            Solver::User(submission) => {
-                let input = self.as_given(test.input, instance);
+            Solver::User(solution) => {
+                let input = self.as_given(test.input, parsed);
                 let test = TestData { input: &input, ..test };
-                submission.evaluate(buffers, self.name.as_ref(), test, |buffers| {
-                    self.judge(buffers, test, instance)
-                })
+                solution
+                    .evaluate(buffers, self.name.as_ref(), test, |buffers| self.judge(buffers, test, parsed))
             }
         };
         if self.requires_answer && evaluation.judgement.verdict == Verdict::Solved {
@@ -154,24 +152,24 @@ impl Plan {
         Evaluation { warnings, ..evaluation }
     }
 
-    fn judge(&self, buffers: &mut Buffers, test: TestData, instance: Option<&dyn ProblemInput>) -> Judgement {
+    fn judge(&self, buffers: &mut Buffers, test: TestData, parsed: Option<&dyn ProblemInput>) -> Judgement {
         let input = match self.judge {
-            Judge::Checker(_) => self.as_given(test.input, instance),
+            Judge::Checker(_) => self.as_given(test.input, parsed),
             _ => Cow::Borrowed(test.input),
         };
         let is_own_solver = matches!(self.solver, Solver::BuiltIn);
         let (answer, output, diff_size) = (test.answer, &*buffers.output, self.diff_size);
         self.judge.judge(
             &mut buffers.executor,
-            Judged { input: &input, instance, answer, output, is_own_solver, diff_size },
+            JudgeInput { input: &input, parsed, answer, output, is_own_solver, diff_size },
         )
     }
 
     /// The input as a user's program gets it: as the grader would hold it, however it was saved.
-    fn as_given<'a>(&self, input: &'a [u8], instance: Option<&dyn ProblemInput>) -> Cow<'a, [u8]> {
-        match instance {
+    fn as_given<'a>(&self, input: &'a [u8], parsed: Option<&dyn ProblemInput>) -> Cow<'a, [u8]> {
+        match parsed {
             _ if self.judge.is_exact() => Cow::Borrowed(input),
-            Some(instance) => Cow::Owned(instance.to_string().into_bytes()),
+            Some(parsed) => Cow::Owned(parsed.to_string().into_bytes()),
             None => as_on_grader(input),
         }
     }
@@ -180,14 +178,14 @@ impl Plan {
         self.name.as_ref().map(|name| name.text.as_str())
     }
 
-    pub fn submission(&self) -> Option<&Submission> {
-        if let Solver::User(submission) = &self.solver { Some(submission) } else { None }
+    pub fn solution(&self) -> Option<&Solution> {
+        if let Solver::User(solution) = &self.solver { Some(solution) } else { None }
     }
 
     pub fn solver_name(&self) -> SolverName<'_> {
         match &self.solver {
             Solver::BuiltIn => SolverName::BuiltIn,
-            Solver::User(submission) => SolverName::Solution(&submission.program.label),
+            Solver::User(solution) => SolverName::Solution(&solution.program.label),
             Solver::Given | Solver::Missing(_) => SolverName::None,
         }
     }
@@ -195,7 +193,7 @@ impl Plan {
     /// The users' programs that it runs.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let checker = if let Judge::Checker(checker) = &self.judge { Some(&**checker) } else { None };
-        self.submission().map(|submission| &*submission.program).into_iter().chain(checker)
+        self.solution().map(|solution| &*solution.program).into_iter().chain(checker)
     }
 }
 
@@ -204,7 +202,7 @@ pub fn parse(
     problem: &'static dyn Problem,
     input: &[u8],
     strict: bool,
-) -> Result<(Box<dyn ProblemInput>, Vec<Diagnostic>), Diagnostic> {
-    let (instance, mut warnings) = problem.parse(&decode(input))?;
-    if strict && !warnings.is_empty() { Err(warnings.swap_remove(0)) } else { Ok((instance, warnings)) }
+) -> Result<(Box<dyn ProblemInput>, Vec<LineError>), LineError> {
+    let (parsed, mut warnings) = problem.parse(&decode(input))?;
+    if strict && !warnings.is_empty() { Err(warnings.swap_remove(0)) } else { Ok((parsed, warnings)) }
 }

@@ -67,7 +67,7 @@ fn any_input_is_refused_or_solved_to_the_checker_s_liking() {
     for (round, &problem) in (0..ROUNDS).zip(problems::ALL.iter().cycle()) {
         let (input, mut answer) =
             (damaged(random, problem.generate(1, round % 7).to_string().as_bytes()), Vec::new());
-        let parsed = parse(problem, &input, false).map(|(instance, _)| instance.solve(&mut answer));
+        let parsed = parse(problem, &input, false).map(|(made, _)| made.solve(&mut answer));
         let expected = if parsed.is_ok() { Verdict::Passed } else { Verdict::InvalidInput };
         assert_eq!(verdict(&plan(Some(problem), Judge::BuiltIn), &input, &answer, &answer), expected);
     }
@@ -78,11 +78,11 @@ fn a_checker_passes_only_what_has_the_right_tokens() {
     let random = &mut Rng::with_seed(2);
     for (round, &problem) in (0..ROUNDS).zip(problems::ALL.iter().cycle()) {
         // Damage this slight cannot turn one game into another.
-        let (instance, mut right) = (problem.generate(2, round % 5), Vec::new());
-        instance.solve(&mut right);
+        let (made, mut right) = (problem.generate(2, round % 5), Vec::new());
+        made.solve(&mut right);
         let (answer, output) = (damaged(random, &right), damaged(random, &right));
         let found =
-            verdict(&plan(Some(problem), Judge::BuiltIn), instance.to_string().as_bytes(), &answer, &output);
+            verdict(&plan(Some(problem), Judge::BuiltIn), made.to_string().as_bytes(), &answer, &output);
         let is_right = |text: &[u8]| Comparison::Tokens.mismatch(&right, text, DiffSize::Short).is_none();
         assert_eq!(found == Verdict::BadAnswer, !is_right(&answer), "{}", answer.escape_ascii());
         assert!(found != Verdict::Passed || is_right(&output), "{}", output.escape_ascii());

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use anyhow::Context;
 
 use crate::text::quote;
-use crate::tokens::{Diagnostic, Spacing, Tokens};
+use crate::tokens::{LineError, Spacing, Tokens};
 
 pub static ALL: &[&dyn Problem] = &[&lamps::Lamps, &rockgame::RockGame];
 
@@ -20,8 +20,8 @@ pub trait Problem: Sync {
     fn read(
         &self,
         tokens: &mut Tokens,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Box<dyn ProblemInput>, Diagnostic>;
+        warnings: &mut Vec<LineError>,
+    ) -> Result<Box<dyn ProblemInput>, LineError>;
 
     /// The input at `index` of the series that `seed` picks: edges first, then random ones.
     /// It keeps to the statement.
@@ -39,7 +39,7 @@ pub trait ProblemInput: Display {
     fn solve(&self, output: &mut Vec<u8>);
 
     /// Judges an output or an answer file by the statement's rules.
-    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic>;
+    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), LineError>;
 
     /// Strictly smaller inputs, boldest first. Those that stray from the statement are passed over.
     fn shrink_candidates(&self) -> Vec<String>;
@@ -51,11 +51,11 @@ impl dyn Problem {
     }
 
     /// Reads a whole decoded input file.
-    pub fn parse(&self, text: &[u8]) -> Result<(Box<dyn ProblemInput>, Vec<Diagnostic>), Diagnostic> {
+    pub fn parse(&self, text: &[u8]) -> Result<(Box<dyn ProblemInput>, Vec<LineError>), LineError> {
         let (mut tokens, mut warnings) = (Tokens::new(text), Vec::new());
-        let instance = self.read(&mut tokens, &mut warnings)?;
+        let parsed = self.read(&mut tokens, &mut warnings)?;
         warnings.extend(tokens.leftover());
-        Ok((instance, warnings))
+        Ok((parsed, warnings))
     }
 }
 

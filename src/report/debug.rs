@@ -9,7 +9,7 @@ use super::json::{Json, Record};
 use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, table, wrapped};
 use super::{Verbosity, judgement, stress};
-use crate::build::Program;
+use crate::compile::Program;
 use crate::diagnose::{Diagnosis, Finding, Timing};
 use crate::text::{count, path_text, show, with_commas};
 use crate::verdict::{CaseResult, Status, Tally, Verdict};

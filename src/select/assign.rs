@@ -26,7 +26,7 @@ pub struct Assignments {
     pub trouble: Option<String>,
 }
 
-/// The solutions of a case, each with the problem's name as that solution bears it out.
+/// The solutions of a case. Each has its own name for the problem, since a source may state one.
 type Choice = Vec<(Option<ProblemName>, Option<ProgramSpec>)>;
 
 struct Assigner<'a> {
@@ -97,7 +97,7 @@ impl Selector {
 impl Assigner<'_> {
     fn folder(&mut self, folder: &Folder) -> Vec<Option<Arc<[Assignment]>>> {
         let mut lists: Vec<Option<Arc<[Assignment]>>> = Vec::with_capacity(folder.cases.len());
-        // Most cases are only a number away from another, and so share its plans.
+        // Cases that are only numbered get the same plans, so those are chosen once for the folder.
         let mut first_nameless: Option<usize> = None;
         for case in &folder.cases {
             if folder.is_nameless(case) {

@@ -17,11 +17,11 @@ pub use self::assign::{Assignment, Assignments};
 pub use self::settings::{Config, JudgeSpec, ProgramSpec, Settings};
 pub use self::shard::Shard;
 pub use self::sources::Evidence;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::diff::DiffSize;
 use crate::execute::Limits;
 use crate::judge::{Comparison, Judge};
-use crate::pipeline::{Plan, ProblemName, Solver, Submission};
+use crate::pipeline::{Plan, ProblemName, Solution, Solver};
 use crate::problems::{self, canonical};
 use crate::text::show;
 use crate::verdict::Verdict;
@@ -131,7 +131,7 @@ impl Selector {
     }
 
     /// The plan for a source that is read from `path`, and called `shown` in reports.
-    pub fn plan_for_hand_in(&mut self, name: &ProblemName, path: &Path, shown: &Path) -> Plan {
+    pub fn plan_for_submitted(&mut self, name: &ProblemName, path: &Path, shown: &Path) -> Plan {
         self.labels.insert(path.to_owned(), show(shown));
         let plan = self.plan(Some(name.clone()), Some(ProgramSpec::File(path.to_owned())));
         plan.unwrap_or_else(|| Plan::refusal(None, Verdict::UnknownProgram.into()))
@@ -148,7 +148,7 @@ impl Selector {
             time: settings.time_limit.unwrap_or(usual.time),
             memory_mb: settings.memory_mb.unwrap_or(usual.memory_mb),
         };
-        Ok(Solver::User(Submission::new(program, limits, settings.io.unwrap_or_default())))
+        Ok(Solver::User(Solution::new(program, limits, settings.io.unwrap_or_default())))
     }
 
     fn judge(&mut self, settings: &Settings, is_built_in: bool) -> Result<Judge> {

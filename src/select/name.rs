@@ -1,7 +1,7 @@
 //! The one place that decides what a case's problem is called.
 
 use super::Selector;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::discover::{Case, Folder, NameSource};
 use crate::pipeline::{NameOrigin, ProblemName};
 use crate::problems::{self, canonical};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::build::Languages;
+use crate::compile::Languages;
 use crate::discover::Pattern;
 use crate::execute::Io;
 use crate::judge::Comparison;

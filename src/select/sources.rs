@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Selector;
-use crate::build::Hints;
+use crate::compile::Hints;
 use crate::discover::{Case, Contest, Folder, files_under, is_generic, strip_contest, strip_copy_number};
 use crate::disk::{self, parent};
 use crate::pipeline::{NameOrigin, ProblemName};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::manifest::{Claim, Ownership};
+use super::note::{Claim, Ownership};
 use super::output_dir::Writer;
 use super::resolver::OutputResolver;
 use crate::discover::{AnswerSource, Case, join};

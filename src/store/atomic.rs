@@ -16,7 +16,7 @@ const TEMPORARY_SUFFIX: &str = ".tmp";
 pub fn create(disk: &mut Disk, folder: &Path, name: &OsStr, bytes: &[u8]) -> io::Result<()> {
     match create_unnamed(disk, folder, name, bytes) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => create_named(&folder.join(name), bytes),
-        settled => settled,
+        result => result,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The journal: the claims of runs that are writing to a folder now, or were killed at it.
 //!
 //! A claim is appended before its file is written. Every writer holds `.cowbatch-journal` open, and
-//! the last to leave merges the journal into the manifest and removes it. Until then, both count.
+//! the last to leave merges the journal into the note and removes it. Until then, both count.
 //!
 //! On NFS and under Wine, appends to one file can overwrite each other. So only the run that made
 //! `.cowbatch-journal` appends to it, and each later one makes `.cowbatch-journal.2`, `.3` and so on.

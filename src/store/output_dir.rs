@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use super::atomic;
 use super::journal::{IdleJournal, Journal};
-use super::manifest::{self, Claim, Manifest, Ownership};
+use super::note::{self, Claim, Note, Ownership};
 use crate::disk::{self, Disk};
 use crate::schedule::lock;
 use crate::text::show;
@@ -52,50 +52,49 @@ enum Existing {
 
 pub struct OutputDir {
     pub path: PathBuf,
-    /// With the time when it was read, which is only once a file's owner is in question.
-    manifest: Mutex<Option<(Arc<Manifest>, SystemTime)>>,
+    /// It is read only when a file's owner is needed, and kept with the time of reading.
+    note: Mutex<Option<(Arc<Note>, SystemTime)>>,
     /// Opened before the first write.
     journal: Mutex<Option<io::Result<Journal>>>,
 }
 
 impl OutputDir {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), manifest: Mutex::default(), journal: Mutex::default() }
+        Self { path: path.to_owned(), note: Mutex::default(), journal: Mutex::default() }
     }
 
-    /// The manifest, read again if it is older than `since`.
-    fn manifest(&self, since: SystemTime) -> Arc<Manifest> {
-        let mut cached = lock(&self.manifest);
+    /// The note, read again if it is older than `since`.
+    fn note(&self, since: SystemTime) -> Arc<Note> {
+        let mut cached = lock(&self.note);
         cached.take_if(|(_, loaded)| *loaded < since);
         let load = || {
             let now = SystemTime::now();
-            (Arc::new(Manifest::load(&self.path)), now)
+            (Arc::new(Note::load(&self.path)), now)
         };
         Arc::clone(&cached.get_or_insert_with(load).0)
     }
 
     /// Whether cowbatch wrote `bytes`, which were just read from the file called `name`.
     pub fn owns(&self, name: &OsStr, bytes: &[u8]) -> bool {
-        let claims = |manifest: &Manifest, bytes: &[u8]| {
-            !manifest.is_empty() && manifest.ownership(&Claim::new(name, bytes, None)) != Ownership::Foreign
+        let claims = |note: &Note, bytes: &[u8]| {
+            !note.is_empty() && note.ownership(&Claim::new(name, bytes, None)) != Ownership::Foreign
         };
         let path = self.path.join(name);
         // cowbatch never makes a link.
         let Some(metadata) = path.symlink_metadata().ok().filter(|found| found.is_file()) else {
             return false;
         };
-        if claims(&self.manifest(SystemTime::UNIX_EPOCH), bytes) {
+        if claims(&self.note(SystemTime::UNIX_EPOCH), bytes) {
             return true;
         }
-        // Another run may have written the file since the manifest was read, or even since the bytes were.
+        // Another run may have written the file since the note was read, or even since the bytes were.
         let written = metadata.modified().ok().and_then(|time| time.checked_add(TIME_RESOLUTION));
-        let manifest = self.manifest(written.unwrap_or_else(SystemTime::now));
-        claims(&manifest, bytes)
-            || (!manifest.is_empty() && disk::read(&path).is_ok_and(|now| claims(&manifest, &now)))
+        let note = self.note(written.unwrap_or_else(SystemTime::now));
+        claims(&note, bytes) || (!note.is_empty() && disk::read(&path).is_ok_and(|now| claims(&note, &now)))
     }
 
     pub fn ownership(&self, claim: &Claim) -> Ownership {
-        self.manifest(SystemTime::UNIX_EPOCH).ownership(claim)
+        self.note(SystemTime::UNIX_EPOCH).ownership(claim)
     }
 
     /// Makes the file hold `bytes`, as one that cowbatch may replace later. It was made from `input`.
@@ -129,7 +128,7 @@ impl OutputDir {
         disk::check_name(name)?;
         let existing = self.inspect(writer, name, bytes, expect)?;
         if let Existing::Identical = existing {
-            // It is left alone, and so stays whose it was. But its input may be a new one.
+            // The file is not rewritten and keeps its owner, but the note must record a changed input.
             return match claim.map(|claim| (claim, self.ownership(claim))) {
                 Some((claim, Ownership::InputUnknown | Ownership::OtherInput)) => self.log(&claim.lines),
                 _ => Ok(()),
@@ -239,7 +238,7 @@ impl OutputDir {
 
     /// Unless another run still writes here, merges the journal and clears up after killed runs.
     pub fn close(&self, writer: &mut Writer) {
-        *lock(&self.manifest) = None;
+        *lock(&self.note) = None;
         let own = lock(&self.journal).take().and_then(Result::ok);
         let made_first_part = own.is_some_and(|journal| journal.is_first_part());
         let Some(journal) = IdleJournal::take(&self.path) else { return };
@@ -247,12 +246,12 @@ impl OutputDir {
             atomic::remove_temporary_files(&self.path);
         }
         if let Err(cause) = self.merge(journal) {
-            writer.warnings.push(format!("cannot update {}: {cause}", self.show(manifest::NAME.as_ref())));
+            writer.warnings.push(format!("cannot update {}: {cause}", self.show(note::NAME.as_ref())));
         }
     }
 
     fn merge(&self, journal: IdleJournal) -> Result<()> {
-        Manifest::merge(&self.path, &journal.read()?)?;
+        Note::merge(&self.path, &journal.read()?)?;
         Ok(journal.remove()?)
     }
 

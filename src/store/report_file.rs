@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use super::protected::ProtectedPaths;
-use super::{atomic, journal, manifest, output_dir};
+use super::{atomic, journal, note, output_dir};
 use crate::discover::is_case_file;
 use crate::disk::{self, parent};
 use crate::text::show;
@@ -51,7 +51,7 @@ fn check(path: &Path, protected: &ProtectedPaths) -> Result<()> {
         |name: &&std::ffi::OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
     let name = path.file_name().filter(ends_in_name).context("it is not the name of a file")?;
     let is_data =
-        is_case_file(name) || name == manifest::NAME || journal::is_part(name) || protected.covers(path);
+        is_case_file(name) || name == note::NAME || journal::is_part(name) || protected.covers(path);
     ensure!(!is_data, "that is the name of an input, an answer or an output");
     disk::check_name(name)?;
     match path.symlink_metadata() {

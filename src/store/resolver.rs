@@ -173,7 +173,7 @@ impl<'a> OutputResolver<'a> {
         let Err(cause) = self.write(writer, dir, case, &name, is_listed, output) else {
             return Ok(Some(join(&dir.path, &name)));
         };
-        // The verdict stands where the output only cannot be kept for now.
+        // A read-only folder or a file that is held open costs the output, but not the verdict.
         if self.mirror.is_none() && dir.is_read_only() {
             if !self.policy.has_warned_of_read_only.swap(true, Ordering::Relaxed) {
                 writer.warnings.push(format!(

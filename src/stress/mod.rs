@@ -17,7 +17,7 @@ use crate::store::NewCase;
 
 /// A case of a built-in problem, with its answer.
 pub fn built_in_case(problem: &dyn Problem, seed: u64, index: usize) -> NewCase {
-    let (instance, mut answer) = (problem.generate(seed, index), Vec::new());
-    instance.solve(&mut answer);
-    NewCase { input: instance.to_string().into(), answer: Some(answer) }
+    let (parsed, mut answer) = (problem.generate(seed, index), Vec::new());
+    parsed.solve(&mut answer);
+    NewCase { input: parsed.to_string().into(), answer: Some(answer) }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::tester::is_accepted;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::format::{self, Format};
 use crate::job::Job;
 use crate::store::NewCase;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::official::OfficialTests;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::execute::{Io, Limits};
 use crate::interrupt;
 use crate::job::Surroundings;
 use crate::judge::{Comparison, Judge};
-use crate::pipeline::{Plan, ProblemName, Submission, TestData};
+use crate::pipeline::{Plan, ProblemName, Solution, TestData};
 use crate::text::{as_on_grader, show};
 use crate::tokens::Tokens;
 use crate::verdict::{Judgement, Verdict};
@@ -24,7 +24,7 @@ const SMALL_INPUT_BYTES: usize = 400;
 
 #[derive(Clone)]
 pub struct Reference {
-    submission: Submission,
+    solution: Solution,
     /// It is too slow for larger inputs.
     pub max_input_bytes: usize,
     answers: Option<AnswerPattern>,
@@ -34,7 +34,7 @@ impl Reference {
     /// One that is taken on trust.
     pub fn new(program: Arc<Program>) -> Self {
         Self {
-            submission: Submission::new(program, Limits::TOOL, Io::Auto),
+            solution: Solution::new(program, Limits::TOOL, Io::Auto),
             max_input_bytes: usize::MAX,
             answers: None,
         }
@@ -50,9 +50,9 @@ impl Reference {
     ) -> Result<Self, String> {
         let label = program.label.clone();
         let mut reference = Self::new(program);
-        reference.submission.limits.time = TIME_LIMIT;
+        reference.solution.limits.time = TIME_LIMIT;
         reference.answers = AnswerPattern::of(tests);
-        let mut plan = Plan { requires_answer: false, ..plan.with_submission(reference.submission.clone()) };
+        let mut plan = Plan { requires_answer: false, ..plan.with_submission(reference.solution.clone()) };
         if let Judge::Compare(Comparison::Usaco) = plan.judge {
             // A trailing blank in an answer is not demanded, so it does no harm here.
             plan.judge = Judge::Compare(Comparison::Tokens);
@@ -100,8 +100,8 @@ impl Reference {
         if input.len() > self.max_input_bytes {
             return Err(Judgement::new(Verdict::TimeLimit, "it is too slow for an input of this size"));
         }
-        let run = surroundings
-            .with_test(input, None, |test| self.submission.run(&mut worker.buffers, name, test))?;
+        let run =
+            surroundings.with_test(input, None, |test| self.solution.run(&mut worker.buffers, name, test))?;
         if let Some(failure) = run.failure {
             return Err(failure);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::tester::{Failure, GENERATOR, Outcome, Tester};
-use crate::build::Program;
+use crate::compile::Program;
 use crate::execute::{Io, Limits, RunInput};
 use crate::format::Generator;
 use crate::interrupt;

@@ -9,7 +9,7 @@ use twox_hash::XxHash3_128;
 
 use super::search::{Inputs, Search};
 use super::tester::{Failure, Outcome, Tester};
-use crate::format::{Floor, Format, Generator, Input, Minimums, Pass, Step};
+use crate::format::{Format, Generator, Input, Minimums, Pass, SizeBound, Step};
 use crate::interrupt;
 use crate::pipeline::parse;
 use crate::problems::Problem;
@@ -92,8 +92,8 @@ impl Shrinker<'_> {
     /// A built-in problem knows its statement, so every input on the way keeps to it.
     pub fn by_statement(&self, problem: &'static dyn Problem, mut best: Failure) -> Counterexample {
         self.progress.start("shrinking", 0);
-        while let Ok((instance, _)) = parse(problem, &best.case.input, true) {
-            let mut candidates = instance.shrink_candidates();
+        while let Ok((parsed, _)) = parse(problem, &best.case.input, true) {
+            let mut candidates = parsed.shrink_candidates();
             candidates.retain(|input| parse(problem, input.as_bytes(), true).is_ok());
             match self.workers.find_first(candidates.len(), |worker, index| {
                 self.same_failure(worker, candidates[index].clone().into())
@@ -189,8 +189,8 @@ struct Descent<'a> {
 impl<'a> Descent<'a> {
     fn new(shrinker: &'a Shrinker<'a>, format: &'a Format, failure: Failure) -> Option<Self> {
         let input = format.parse(&as_on_grader(&failure.case.input))?;
-        let floor = if shrinker.tester.validator.is_some() { Floor::One } else { Floor::AsTested };
-        let minimums = format.minimums(floor, Some(&input));
+        let bound = if shrinker.tester.validator.is_some() { SizeBound::One } else { SizeBound::AsTested };
+        let minimums = format.minimums(bound, Some(&input));
         Some(Self { shrinker, format, input, failure, minimums, tried: Mutex::default(), work: 0 })
     }
 
@@ -199,7 +199,7 @@ impl<'a> Descent<'a> {
         self.shrinker.progress.start("shrinking", 0);
         self.shrink_sizes();
         if !is_validated && !TextSize::of(&self.failure).is_within(TINY) {
-            self.minimums = self.format.minimums(Floor::Three, Some(&self.input));
+            self.minimums = self.format.minimums(SizeBound::Three, Some(&self.input));
             self.shrink_sizes();
         }
         // Smaller values may make more rows needless, and the other way round.

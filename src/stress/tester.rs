@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::reference::Reference;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::execute::{Io, Limits, RunInput};
 use crate::job::{Job, Surroundings};
 use crate::pipeline::{Evaluation, Plan, parse};
@@ -99,11 +99,11 @@ impl<'a> Tester<'a> {
             return answer.map(Some).map_err(|judgement| judgement.attribute_to(REFERENCE));
         }
         let Some(problem) = self.built_in else { return Ok(None) };
-        let refusal = |diagnostic: crate::tokens::Diagnostic| {
-            Judgement::new(Verdict::InvalidInput, diagnostic.to_string()).attribute_to(GENERATOR)
+        let refusal = |error: crate::tokens::LineError| {
+            Judgement::new(Verdict::InvalidInput, error.to_string()).attribute_to(GENERATOR)
         };
-        let ((instance, _), mut answer) = (parse(problem, input, false).map_err(refusal)?, Vec::new());
-        instance.solve(&mut answer);
+        let ((parsed, _), mut answer) = (parse(problem, input, false).map_err(refusal)?, Vec::new());
+        parsed.solve(&mut answer);
         Ok(Some(answer))
     }
 }

@@ -35,7 +35,7 @@ impl Monitor {
             return Some(Termination::Stopped);
         }
         if !sample.is_busy {
-            // A long interval means that the monitor itself was kept waiting, and saw little of it.
+            // The interval is capped, since a long one means that the monitor itself was waiting for a core.
             self.slept += interval.min(4 * TICK);
         }
         if self.slept > self.limits.sleep() {

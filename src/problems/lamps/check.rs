@@ -2,31 +2,31 @@
 
 use super::{IMPOSSIBLE, LampPattern, PERIOD, Party, bit, members};
 use crate::text::{count, quote};
-use crate::tokens::{Diagnostic, Spacing, rows};
+use crate::tokens::{LineError, Spacing, rows};
 
-pub fn check(party: &Party, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic> {
+pub fn check(party: &Party, text: &[u8], spacing: Spacing) -> Result<(), LineError> {
     let mut rows = rows(text, spacing);
     let (mut line, mut previous) = (0, None);
     for wanted in party.finals() {
         let Some(row) = rows.next() else {
-            return Err(Diagnostic::new(line + 1, missing(party, wanted)));
+            return Err(LineError::new(line + 1, missing(party, wanted)));
         };
         if pattern_of(party, row.bytes) != Some(wanted) {
-            return Err(Diagnostic::new(row.line, explain(party, row.bytes, previous, Some(wanted))));
+            return Err(LineError::new(row.line, explain(party, row.bytes, previous, Some(wanted))));
         }
         (line, previous) = (row.line, Some(wanted));
     }
     if previous.is_none() {
-        let row = rows.next().ok_or_else(|| Diagnostic::new(1, "expected IMPOSSIBLE, found nothing"))?;
+        let row = rows.next().ok_or_else(|| LineError::new(1, "expected IMPOSSIBLE, found nothing"))?;
         if row.bytes != IMPOSSIBLE {
             let reason = format!("expected IMPOSSIBLE, but {}", explain(party, row.bytes, None, None));
-            return Err(Diagnostic::new(row.line, reason));
+            return Err(LineError::new(row.line, reason));
         }
     }
     match (rows.next(), previous) {
         (None, _) => Ok(()),
-        (Some(row), None) => Err(Diagnostic::new(row.line, "nothing may follow IMPOSSIBLE")),
-        (Some(row), Some(_)) => Err(Diagnostic::new(row.line, explain(party, row.bytes, previous, None))),
+        (Some(row), None) => Err(LineError::new(row.line, "nothing may follow IMPOSSIBLE")),
+        (Some(row), Some(_)) => Err(LineError::new(row.line, explain(party, row.bytes, previous, None))),
     }
 }
 

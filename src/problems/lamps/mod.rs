@@ -11,7 +11,7 @@ mod tests;
 use std::fmt;
 
 use super::{Problem, ProblemInput};
-use crate::tokens::{Diagnostic, Spacing, Tokens};
+use crate::tokens::{LineError, Spacing, Tokens};
 
 const MIN_LAMPS: u32 = 10;
 const MAX_LAMPS: u32 = 100;
@@ -47,35 +47,33 @@ impl Problem for Lamps {
     fn read(
         &self,
         tokens: &mut Tokens,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Box<dyn ProblemInput>, Diagnostic> {
+        warnings: &mut Vec<LineError>,
+    ) -> Result<Box<dyn ProblemInput>, LineError> {
         let what = format_args!("the number of lamps N (1 to {MAX_LAMPS_SOLVED})");
         let lamps = tokens.integer(what, 1..=MAX_LAMPS_SOLVED.into())? as u32;
         if !(MIN_LAMPS..=MAX_LAMPS).contains(&lamps) {
-            warnings.push(
-                tokens.diagnostic(format!("N is {lamps}; the statement allows {MIN_LAMPS} to {MAX_LAMPS}")),
-            );
+            warnings
+                .push(tokens.error(format!("N is {lamps}; the statement allows {MIN_LAMPS} to {MAX_LAMPS}")));
         }
         let presses = tokens.integer("the number of presses C (0 to 2^64 - 1)", 0..=u64::MAX.into())? as u64;
         if presses > MAX_PRESSES {
-            warnings
-                .push(tokens.diagnostic(format!("C is {presses}; the statement allows 0 to {MAX_PRESSES}")));
+            warnings.push(tokens.error(format!("C is {presses}; the statement allows 0 to {MAX_PRESSES}")));
         }
 
         let mut listed_as: Vec<Option<bool>> = vec![None; lamps as usize + 1];
-        let mut repeat: Option<Diagnostic> = None;
-        let mut read_list = |state: &str, lit: bool| -> Result<Vec<u32>, Diagnostic> {
+        let mut repeat: Option<LineError> = None;
+        let mut read_list = |state: &str, lit: bool| -> Result<Vec<u32>, LineError> {
             let mut list = Vec::new();
             let what = format_args!("a lamp that is {state} (1 to {lamps}) or -1");
             loop {
                 let lamp = match tokens.integer(what, -1..=lamps.into())? {
                     -1 => return Ok(list),
-                    0 => return Err(tokens.diagnostic(format!("expected {what}, found `0`"))),
+                    0 => return Err(tokens.error(format!("expected {what}, found `0`"))),
                     lamp => lamp as u32,
                 };
                 if let Some(earlier) = listed_as[lamp as usize].replace(lit) {
                     let how = if earlier == lit { "twice" } else { "as both ON and OFF" };
-                    repeat.get_or_insert_with(|| tokens.diagnostic(format!("lamp {lamp} is listed {how}")));
+                    repeat.get_or_insert_with(|| tokens.error(format!("lamp {lamp} is listed {how}")));
                 }
                 list.push(lamp);
             }
@@ -144,7 +142,7 @@ impl ProblemInput for Party {
         }
     }
 
-    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic> {
+    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), LineError> {
         check::check(self, text, spacing)
     }
 

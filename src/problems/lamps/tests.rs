@@ -54,7 +54,7 @@ fn the_largest_input_is_solved() {
 #[test]
 fn the_checker_names_the_line_and_the_rule() {
     let party = LAMPS.parse(b"10 1 -1 7 -1").unwrap().0;
-    for (rows, diagnostic) in [
+    for (rows, error) in [
         ("", "line 1: configuration `0000000000` is missing"),
         ("IMPOSSIBLE", "line 1: found IMPOSSIBLE, but 3 configurations can be reached"),
         ("000000000", "line 1: the row has 9 lamps, not 10"),
@@ -67,7 +67,7 @@ fn the_checker_names_the_line_and_the_rule() {
         ("0000000000 0101010101 0110110110 0000000000", "line 4: the rows are not in ascending order"),
     ] {
         let found = party.check(rows.replace(' ', "\n").as_bytes(), Spacing::Strict);
-        assert_eq!(found.unwrap_err().to_string(), diagnostic);
+        assert_eq!(found.unwrap_err().to_string(), error);
     }
     let hopeless = LAMPS.parse(b"10 0 -1 1 -1").unwrap().0;
     for wrong in ["", "1111111111", "impossible", "IMPOSSIBLE IMPOSSIBLE"] {

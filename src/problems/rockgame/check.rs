@@ -5,12 +5,12 @@ use std::array::from_fn;
 use wide::u8x16;
 
 use crate::text::{count, quote};
-use crate::tokens::{Diagnostic, Spacing, rows};
+use crate::tokens::{LineError, Spacing, rows};
 
 /// The bytes of a vector: enough for a row of the largest board in the statement.
 const LANES: usize = 16;
 
-pub fn check(holes: usize, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic> {
+pub fn check(holes: usize, text: &[u8], spacing: Spacing) -> Result<(), LineError> {
     if is_valid_cycle(holes, text) { Ok(()) } else { replay(holes, text, spacing) }
 }
 
@@ -71,13 +71,13 @@ fn read_states(holes: usize, text: &[u8]) -> Option<Vec<u16>> {
 }
 
 /// Plays the game move by move, up to the first broken rule.
-fn replay(holes: usize, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic> {
+fn replay(holes: usize, text: &[u8], spacing: Spacing) -> Result<(), LineError> {
     let states = 1_usize << holes;
     let mut first_seen_on = vec![0_usize; states];
     let (mut played, mut previous, mut line) = (0, 0, 0);
     for row in rows(text, spacing) {
         line = row.line;
-        let broken = |rule: String| Err(Diagnostic::new(line, rule));
+        let broken = |rule: String| Err(LineError::new(line, rule));
         if played > states {
             return broken(format!("the game is over after {} lines, but more follow", states + 1));
         }
@@ -112,7 +112,7 @@ fn replay(holes: usize, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic>
             count(played, "line"),
             states + 1
         );
-        return Err(Diagnostic::new(line + 1, rule));
+        return Err(LineError::new(line + 1, rule));
     }
     Ok(())
 }

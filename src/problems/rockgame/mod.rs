@@ -8,7 +8,7 @@ use std::fmt;
 
 use super::{Problem, ProblemInput};
 use crate::random::Random;
-use crate::tokens::{Diagnostic, Spacing, Tokens};
+use crate::tokens::{LineError, Spacing, Tokens};
 
 const MAX_HOLES: u8 = 15;
 const MAX_HOLES_SOLVED: u8 = 20;
@@ -28,12 +28,12 @@ impl Problem for RockGame {
     fn read(
         &self,
         tokens: &mut Tokens,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Box<dyn ProblemInput>, Diagnostic> {
+        warnings: &mut Vec<LineError>,
+    ) -> Result<Box<dyn ProblemInput>, LineError> {
         let what = format_args!("the number of holes N (1 to {MAX_HOLES_SOLVED})");
         let holes = tokens.integer(what, 1..=MAX_HOLES_SOLVED.into())? as usize;
         if holes > MAX_HOLES.into() {
-            warnings.push(tokens.diagnostic(format!("N is {holes}; the statement allows 1 to {MAX_HOLES}")));
+            warnings.push(tokens.error(format!("N is {holes}; the statement allows 1 to {MAX_HOLES}")));
         }
         Ok(Box::new(Board { holes }))
     }
@@ -68,7 +68,7 @@ impl ProblemInput for Board {
         output.extend_from_within(start..start + width);
     }
 
-    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), Diagnostic> {
+    fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), LineError> {
         check::check(self.holes, text, spacing)
     }
 

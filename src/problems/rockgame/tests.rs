@@ -22,7 +22,7 @@ fn wins(holes: usize, game: &str) -> bool {
 
 fn verdict(holes: usize, game: &str) -> Result<(), String> {
     check::check(holes, game.replace(' ', "\n").as_bytes(), Spacing::Strict)
-        .map_err(|diagnostic| diagnostic.to_string())
+        .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn the_statements_sample_passes_and_its_stuck_game_does_not() {
 
 #[test]
 fn the_checker_names_the_line_and_the_rule() {
-    for (game, diagnostic) in [
+    for (game, error) in [
         ("OX OO XO XX OX ", "line 1: the first state must be all O, but is `OX`"),
         ("OO O0 XX XO OO ", "line 2: `O0` is not a row of O and X"),
         ("OO OXO ", "line 2: the row has 3 holes, not 2"),
@@ -57,7 +57,7 @@ fn the_checker_names_the_line_and_the_rule() {
         ("OO OX OO XO OO ", "line 3: state `OO` was already visited on line 1"),
         ("OO OX XX XO OO OX ", "line 6: the game is over after 5 lines, but more follow"),
     ] {
-        assert_eq!(verdict(2, game).unwrap_err(), diagnostic);
+        assert_eq!(verdict(2, game).unwrap_err(), error);
     }
 }
 

@@ -60,7 +60,7 @@ fn impose(limits: ProcessLimits) {
 
 fn run(request: &Request, watcher: &Watcher) -> Result<ProcessResult> {
     let (stderr, stderr_end) = io::pipe()?;
-    // The command keeps the pipe's end open until the watch is over, so the pipe wakes nobody by closing.
+    // The command holds the pipe open during the watch, or a closed pipe would wake `poll` without end.
     let mut command = request.command(stderr_end)?;
     let program = &request.invocation.words[0];
     let child = command.process_group(0).spawn().with_context(|| format!("cannot run {}", show(program)))?;

@@ -21,7 +21,7 @@ const COMPILER_VARIABLES: [&str; 8] = [
     "JAVA_HOME",
     "RUSTUP_TOOLCHAIN",
 ];
-/// Scripts that call scripts are followed so far.
+/// How many wrapper scripts deep to look for the real compiler.
 const MAX_WRAPPERS: usize = 4;
 
 /// Text that changes whenever the compiler does, even behind a wrapper script.

@@ -93,9 +93,9 @@ pub enum Ownership {
 }
 
 /// For the hash of each file's line, that of its input's: a small thing to keep for a folder of any size.
-pub struct Manifest(HashMap<u128, Option<u64>>);
+pub struct Note(HashMap<u128, Option<u64>>);
 
-impl Manifest {
+impl Note {
     pub fn load(folder: &Path) -> Self {
         // In this order, a claim is seen even while it moves from the journal to the note.
         let journal = journal::read(folder);
@@ -236,7 +236,7 @@ mod tests {
     }
 
     fn claimed(note: &[u8]) -> [bool; 4] {
-        NAMES.map(|name| Manifest::new(note, b"").ownership(&claim(name, name)) == Ownership::SameInput)
+        NAMES.map(|name| Note::new(note, b"").ownership(&claim(name, name)) == Ownership::SameInput)
     }
 
     #[test]
@@ -270,10 +270,7 @@ mod tests {
                     _ => _ = bytes.remove(at),
                 }
             }
-            assert_eq!(
-                Manifest::new(&bytes, &bytes).ownership(&claim("1.out", "an answer")),
-                Ownership::Foreign
-            );
+            assert_eq!(Note::new(&bytes, &bytes).ownership(&claim("1.out", "an answer")), Ownership::Foreign);
             assert!(claimed(&merge(&bytes, &[claim("1.out", "1.out")]))[0]);
         }
     }

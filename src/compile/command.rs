@@ -38,7 +38,7 @@ pub fn parse(command: &str) -> Result<(Invocation, Vec<PathBuf>)> {
     let has_class_path =
         arguments.iter().any(|word| word == "-jar" || CLASS_PATH_FLAGS.contains(&word.as_str()));
     if tool == "java" && !has_class_path {
-        // Java looks for classes where it stands, which is no longer where the user does.
+        // Java looks for classes in its working folder, which is now a scratch folder and not the user's.
         let classes =
             std::env::var_os("CLASSPATH").map_or_else(|| std::env::current_dir().map(Into::into), Ok)?;
         invocation.words.extend(["-cp".into(), classes]);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::cache::BuildDir;
 use super::command::{self, split};
-use super::compile::{BuildError, Compilation, MESSAGES, binary_in};
+use super::compilation::{BuildError, Compilation, MESSAGES, binary_in};
 use super::hints::Hints;
 use super::language::{Language, LanguageId, Languages, fill};
 use super::precompile::Precompiler;
@@ -23,7 +23,7 @@ use crate::{disk, interrupt};
 
 /// Java refuses a larger stack.
 const MAX_STACK_MB: u64 = 1024;
-/// With so many sources waiting for it, precompiling the header first pays at once.
+/// When this many sources need the header, it is quicker to precompile it before any of them.
 const MIN_SOURCES_TO_PRECOMPILE: usize = 6;
 
 pub struct Source {
@@ -249,7 +249,7 @@ impl Program {
         invocation.words.extend(arguments.iter().map(OsString::from));
         let mut imposed = limits.for_process(self.language.overhead_mb);
         if self.profile.is_checked() {
-            // A full stack must show as that, and the sanitizers' report is long.
+            // The extra memory lets a full stack be reported as one, and the sanitizers' report is long.
             (imposed.memory, imposed.stderr) = (3 * imposed.memory, 16 * imposed.stderr);
         }
         let captured = executor.run(

@@ -104,7 +104,7 @@ impl<'a> Compilation<'a> {
             header = None;
             attempt = self.attempt(executor, None, None)?;
         } else if self.is_javac() && attempt.has_failed_with(&["cannot find symbol", "does not exist"]) {
-            // Only now: a neighbour called `Stack.java` must not displace `java.util.Stack`.
+            // The source's folder is added only after a failure, or a `Stack.java` there would hide `java.util.Stack`.
             attempt = self.attempt(executor, None, Some(&java::source_root(self.source)))?;
         }
         if let (Some(precompiler), None) = (&precompiler, &header) {

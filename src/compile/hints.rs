@@ -10,7 +10,7 @@ use regex_lite::Regex;
 use crate::discover::is_case_file;
 use crate::text::regex;
 
-/// More guesses than this are no longer about a file's name.
+/// Only the first literals of a source are tried as the name of its input file.
 const MAX_GUESSES: usize = 8;
 
 static HEADER: LazyLock<Regex> =
@@ -26,7 +26,7 @@ static PIECED_TOGETHER: LazyLock<Regex> = LazyLock::new(|| regex(r#"(["'}]|%s)\.
 static WRITES_INPUT: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"(?:ofstream|Writer|OutputStream|create)[^;"'\n]*["'][^"'\n]*\.in["']|\.in["']\s*,\s*["'][wa]"#)
 });
-/// Left by the author's own trials, and never data that the grader provides.
+/// Files with these words in their names are left from the author's own trials, so they are not copied in.
 static LEFTOVER: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)(^|[^a-z])(in|inp|inputs?|out|outputs?|ans|answers?|expected|actual|bak)([^a-z]|$)")
 });

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::{Buffers, Evaluation, NameOrigin, ProblemName, TestData};
-use crate::build::{Program, ProgramRun, is_plain_name};
+use crate::compile::{Program, ProgramRun, is_plain_name};
 use crate::execute::{Io, IoFiles, Limits, RunInput, stderr_excerpt, stdout_excerpt};
 use crate::problems;
 use crate::text::regex;
@@ -20,7 +20,7 @@ const MAX_NAMES_FROM_PATH: usize = 6;
 static INPUT_FILE: LazyLock<Regex> = LazyLock::new(|| regex(r#"\.in["':\s]"#));
 
 #[derive(Clone)]
-pub struct Submission {
+pub struct Solution {
     pub program: Arc<Program>,
     pub limits: Limits,
     pub io: Io,
@@ -28,7 +28,7 @@ pub struct Submission {
     pub may_use_local_files: bool,
 }
 
-impl Submission {
+impl Solution {
     pub fn new(program: Arc<Program>, limits: Limits, io: Io) -> Self {
         Self { program, limits, io, may_use_local_files: true }
     }

@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{self, CacheEntry};
-use super::compile::{DEPENDENCIES, dependencies};
+use super::compilation::{DEPENDENCIES, dependencies};
 use crate::disk::here;
 use crate::execute::TEMP_VARIABLES;
 use crate::execute::os::{Invocation, spawn_background};

@@ -89,7 +89,7 @@ pub fn resolve(program: &Path, folder: &Path) -> Result<Invocation> {
     Ok(invocation)
 }
 
-/// The Microsoft Store's stub has Python's name, but cannot answer.
+/// Asks each candidate for its path, which the Microsoft Store's stub of the same name cannot give.
 fn windows_python(asked_for: &Path) -> Result<Invocation> {
     let mut candidates: [&[&str]; 3] = [&["py", "-3"], &["python"], &["python3"]];
     if asked_for == Path::new("python") || std::env::var_os("VIRTUAL_ENV").is_some() {

@@ -2,7 +2,7 @@
 
 mod cache;
 mod command;
-mod compile;
+mod compilation;
 mod hints;
 mod identity;
 mod java;

@@ -42,7 +42,7 @@ struct Cache {
 
 /// `None` if there is no cache folder that can be written.
 static CACHE: LazyLock<Option<Cache>> = LazyLock::new(|| {
-    // On every system, so that a script can give a run a cache of its own.
+    // The variable is honoured on every system, so that a script can give a run a cache of its own.
     let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let root = named.or_else(dirs::cache_dir)?.join("cowbatch");
     fs::create_dir_all(&root).ok()?;
@@ -160,7 +160,7 @@ pub fn unpack(key: &[u8], files: &[(PathBuf, Vec<u8>)]) -> Result<(PathBuf, Opti
     Ok((folder, temporary))
 }
 
-/// Another run may be reading the file.
+/// Writes through a rename, since another run may be reading the file.
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     disk::check_name(path.file_name().unwrap_or_default())?;
     fs::create_dir_all(parent(path))?;
