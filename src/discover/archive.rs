@@ -10,10 +10,8 @@ use bstr::ByteSlice;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::guess::Guesser;
-use super::layout::is_input;
-use super::pair::answer_folders;
-use super::{Entry, Fault, Kind, Listing, Storage, is_hidden};
+use super::entry::{Entry, Fault, Kind, is_hidden};
+use super::layout::is_case_file;
 use crate::disk::{MAX_BYTES, parent, too_large};
 use crate::text::show;
 
@@ -32,7 +30,7 @@ pub struct ZipIndex {
     pub path: PathBuf,
     real: PathBuf,
     /// The entries of each are sorted by name.
-    folders: BTreeMap<PathBuf, Vec<Entry>>,
+    pub folders: BTreeMap<PathBuf, Vec<Entry>>,
 }
 
 impl ZipIndex {
@@ -56,7 +54,7 @@ impl ZipIndex {
             }
             if inside.components().all(|part| matches!(part, Component::Normal(_))) {
                 index.add(&inside, number);
-            } else if inside.file_name().is_some_and(super::is_case_file) {
+            } else if inside.file_name().is_some_and(is_case_file) {
                 faults.push(Fault::new(
                     path,
                     format!("refused the entry {}, which leads out of the zip", show(&given)),
@@ -99,26 +97,6 @@ impl ZipIndex {
     pub fn real_path(&self, path: &Path) -> PathBuf {
         self.real.iter().chain(path.strip_prefix(&self.path).unwrap_or(path)).collect()
     }
-
-    pub fn listings_under(self: &Arc<Self>, top: &Path) -> Vec<Listing> {
-        let below = self.folders.range(top.to_owned()..).take_while(|(path, _)| path.starts_with(top));
-        let listing = |(path, entries): (&PathBuf, &Vec<Entry>)| Listing {
-            path: path.clone(),
-            real: self.real_path(path),
-            storage: Storage::Zip(Arc::clone(self)),
-            entries: entries.clone(),
-        };
-        below.map(listing).collect()
-    }
-}
-
-/// Whether the zip holds inputs in any known layout.
-pub fn has_tests(path: &Path) -> bool {
-    let Some(index) = ZipIndex::read(path, &mut Vec::new()) else { return false };
-    index.listings_under(path).iter().any(|listing| {
-        listing.entries.iter().any(|entry| is_input(&entry.name))
-            || !Guesser::new(&listing.entries, &answer_folders(listing, &mut Vec::new())).inputs().is_empty()
-    })
 }
 
 /// The files of a zip that are not hidden, by their paths inside it, if they have at most `max_bytes` in all.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::name::strip_copy_number;
+use super::layout::strip_copy_number;
 use crate::text::regex;
 
 const DIVISIONS: [&str; 4] = ["bronze", "silver", "gold", "plat"];

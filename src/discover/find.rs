@@ -5,15 +5,18 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::archive::{self, is_zip};
+use super::archive::is_zip;
+use super::case::{Case, Folder, Suite};
+use super::entry::{Entry, Fault, Kind};
 use super::globs::{Exclusion, is_excluded};
 use super::guess::Guesser;
-use super::layout::{self, INPUT_ENDING, is_input};
+use super::layout::{self, AnswerSource, INPUT_ENDING, is_input};
 use super::name::enclosing;
+use super::nearby::has_tests;
 use super::pair::{Pairing, answer_folders, natural};
 use super::paths::{Found, Paths};
 use super::pattern::{Pattern, with_slashes};
-use super::{AnswerSource, Case, Entry, Fault, Folder, Kind, Suite};
+use super::storage::Listing;
 use crate::disk::parent;
 use crate::schedule::{Pool, lock};
 use crate::text::{count, show};
@@ -89,7 +92,7 @@ impl FolderReader<'_> {
         if cases.is_empty() {
             return None;
         }
-        let super::Listing { path, real, storage, .. } = std::mem::take(&mut self.found.listing);
+        let Listing { path, real, storage, .. } = std::mem::take(&mut self.found.listing);
         Some(Folder {
             enclosing: enclosing(&path, &real),
             path,
@@ -270,7 +273,7 @@ impl FolderReader<'_> {
                 ));
             } else if is_zip(&path)
                 && !path.canonicalize().is_ok_and(|real| zips.contains(&*real))
-                && archive::has_tests(&path)
+                && has_tests(&path)
             {
                 warnings.push(format!(
                     "passed over the tests in {}; to include them, give it as a PATH",

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use glob::{MatchOptions, Pattern, PatternError};
 use walkdir::WalkDir;
 
-use super::walk::is_visible;
+use super::entry::is_visible;
 use crate::disk::here;
 
 const AS_A_SHELL: MatchOptions = MatchOptions {

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::entry::{Entry, Kind};
 use super::layout::{self, PAIR_LAYOUTS, PairLayout};
 use super::pair::AnswerFolder;
-use super::{Entry, Kind};
 
 /// The files that could be answers, by their names in lower case.
 pub struct Guesser {

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::AnswerSource::{self, *};
+use self::AnswerSource::*;
 
 pub const INPUT_ENDING: &str = ".in";
 pub const ACTUAL_ENDING: &str = ".actual";
@@ -107,4 +107,38 @@ pub fn twin_of(name: &OsStr) -> Option<&'static str> {
 /// Whether a folder's name says no more than that it holds inputs.
 pub fn is_input_folder(name: &OsStr) -> bool {
     twin_of(name).is_some() || is_one_of(name, &TEST_FOLDERS)
+}
+
+/// Where an answer comes from, in order of precedence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AnswerSource {
+    /// `--answers`.
+    Pattern,
+    /// `X.ans` or `X.expected`.
+    Named,
+    /// The input's name with a word changed: `O.3` for `I.3`, `output1.txt` for `input1.txt`.
+    Counterpart,
+    /// The same two kinds in the `out/` beside an `in/`.
+    TwinNamed,
+    TwinCounterpart,
+    /// `X.exp` and its like.
+    Expected,
+    /// A file in `expected/` or `answers/`.
+    AnswerFolder,
+    /// `out/X.out`.
+    TwinOut,
+    /// The `X.out` beside the input.
+    Out,
+    /// `X.a` and `X.sol`. Other kinds of file are called so too.
+    Ambiguous,
+}
+
+/// `lamps (1)`, as a browser calls a second download, gives `lamps`.
+pub fn strip_copy_number(name: &str) -> &str {
+    match name.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((original, number)) if is_number(number.as_bytes()) => {
+            original.strip_suffix(' ').unwrap_or(original)
+        }
+        _ => name,
+    }
 }

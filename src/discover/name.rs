@@ -3,9 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::contest::strip_contest;
+use super::archive::is_zip;
+use super::case::{Case, Folder};
+use super::contest::{Download, strip_contest};
 use super::layout::is_number;
-use super::{Case, Download, Folder, is_zip};
 use crate::disk::here;
 
 /// Words that tell tests or folders apart, and name no problem.
@@ -110,16 +111,6 @@ fn strip_case_number(stem: &str) -> Vec<&str> {
         Some("") => Vec::new(),
         Some(name) => vec![name],
         None => (word.len()..stem.len()).rev().map(|length| &stem[..length]).collect(),
-    }
-}
-
-/// `lamps (1)`, as a browser calls a second download, gives `lamps`.
-pub fn strip_copy_number(name: &str) -> &str {
-    match name.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
-        Some((original, number)) if is_number(number.as_bytes()) => {
-            original.strip_suffix(' ').unwrap_or(original)
-        }
-        _ => name,
     }
 }
 

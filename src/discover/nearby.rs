@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive::{has_tests, is_zip};
+use super::archive::{ZipIndex, is_zip};
+use super::case::{Case, Folder};
+use super::entry::{Entry, Kind, flat};
+use super::guess::Guesser;
 use super::layout::{ACTUAL_ENDING, is_input, may_be_data, strip_ending};
-use super::{Case, Entry, Folder, Kind, walk};
+use super::pair::answer_folders;
+use super::storage::zip_listings;
 use crate::disk::parent;
 
 /// No more folders than this are looked into.
@@ -56,8 +60,8 @@ fn subfolders(folder: &Path, entries: &[Entry]) -> Vec<PathBuf> {
 /// The zips and folders of tests in `folder`, and `folder` itself if it has inputs.
 pub fn tests_near(folder: &Path) -> Vec<PathBuf> {
     let has_inputs =
-        |path: &Path| walk::flat(path).is_ok_and(|entries| entries.iter().any(|entry| is_input(&entry.name)));
-    let entries = walk::flat(folder).unwrap_or_default();
+        |path: &Path| flat(path).is_ok_and(|entries| entries.iter().any(|entry| is_input(&entry.name)));
+    let entries = flat(folder).unwrap_or_default();
     let mut paths: Vec<PathBuf> = subfolders(folder, &entries);
     paths.extend(entries.iter().map(|entry| folder.join(&*entry.name)).filter(|path| is_zip(path)));
     paths.sort();
@@ -65,4 +69,13 @@ pub fn tests_near(folder: &Path) -> Vec<PathBuf> {
     paths.truncate(MAX_FOLDERS);
     paths.retain(|path| if path.is_dir() { has_inputs(path) } else { has_tests(path) });
     paths
+}
+
+/// Whether the zip holds inputs in any known layout.
+pub(super) fn has_tests(path: &Path) -> bool {
+    let Some(index) = ZipIndex::read(path, &mut Vec::new()) else { return false };
+    zip_listings(&index, path).iter().any(|listing| {
+        listing.entries.iter().any(|entry| is_input(&entry.name))
+            || !Guesser::new(&listing.entries, &answer_folders(listing, &mut Vec::new())).inputs().is_empty()
+    })
 }

@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::layout::{self, ACTUAL_ENDING, ANSWER_ENDINGS, INPUT_ENDING, strip_ending};
-use super::{Answer, AnswerSource, Case, Entry, Fault, Kind, Listing};
+use super::case::{Answer, Case};
+use super::entry::{Entry, Fault, Kind};
+use super::layout::{self, ACTUAL_ENDING, ANSWER_ENDINGS, AnswerSource, INPUT_ENDING, strip_ending};
+use super::storage::Listing;
 use crate::disk::parent;
 use crate::text::show;
 

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, is_zip};
+use super::entry::{Fault, Kind};
 use super::globs::{Exclusion, expand};
 use super::layout::{is_input, is_source};
 use super::pair::natural;
-use super::{Fault, Kind, Listing, Storage, walk};
+use super::storage::{Listing, Storage, zip_listings};
+use super::walk;
 use crate::disk::{here, parent};
 use crate::schedule::Pool;
 
@@ -103,7 +105,7 @@ impl Paths {
         let index =
             self.zips.entry(zip.into()).or_insert_with(|| archive::ZipIndex::read(zip, &mut self.faults));
         let Some(index) = index.clone() else { return };
-        let listings = index.listings_under(path);
+        let listings = zip_listings(&index, path);
         if index.file(path).is_some() {
             self.pick(path, Storage::Zip(index), true);
         } else if listings.is_empty() {

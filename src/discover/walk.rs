@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::entry::{Entry, Fault, Kind, entry_of, is_hidden, is_visible};
 use super::globs::{Exclusion, is_excluded};
 use super::layout::is_case_file;
-use super::{Entry, Fault, Kind, Listing, is_hidden};
-use crate::disk::here;
+use super::storage::Listing;
 use crate::schedule::Pool;
 
 const LOOP: &str = "this link leads back to a folder that holds it";
@@ -116,43 +116,8 @@ fn real_path(folder: &DirEntry, holder: &Listing) -> Result<PathBuf, Fault> {
     if holder.real.starts_with(&real) { Err(Fault::new(folder.path(), LOOP)) } else { Ok(real) }
 }
 
-fn entry_of(entry: &DirEntry) -> Entry {
-    let kind = match entry.path_is_symlink() {
-        true if entry.path().is_dir() => Kind::Folder,
-        true => Kind::Link,
-        false if entry.file_type().is_dir() => Kind::Folder,
-        false => Kind::File,
-    };
-    Entry::new(entry.file_name(), kind)
-}
-
-/// One folder without those below it.
-pub fn flat(folder: &Path) -> io::Result<Vec<Entry>> {
-    let mut entries: Vec<Entry> = Vec::new();
-    for found in WalkDir::new(here(folder)).min_depth(1).max_depth(1) {
-        let found = found?;
-        if !is_hidden(found.file_name()) {
-            entries.push(entry_of(&found));
-        }
-    }
-    Ok(entries)
-}
-
-pub fn file(path: &Path) -> Option<Entry> {
-    let kind = path.symlink_metadata().ok()?.file_type();
-    if kind.is_dir() {
-        return None;
-    }
-    Some(Entry::new(path.file_name()?, if kind.is_symlink() { Kind::Link } else { Kind::File }))
-}
-
 /// The files under `root` that are not hidden, in order. Links to folders are not followed.
 pub fn files_under(root: &Path) -> impl Iterator<Item = PathBuf> {
     let visible = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible);
     visible.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path)
-}
-
-/// Whether a walk takes in this entry. Its root counts under any name.
-pub fn is_visible(entry: &DirEntry) -> bool {
-    entry.depth() == 0 || !is_hidden(entry.file_name())
 }

@@ -1,0 +1,132 @@
+//! Cases, the folders that hold them, and reading their files.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::archive;
+use super::entry::{Entry, Kind, join};
+use super::layout::{self, AnswerSource};
+use super::storage::Storage;
+use crate::disk::Disk;
+use crate::text::show;
+
+/// The cases that some PATHs lead to, in natural order.
+pub struct Suite {
+    pub folders: Vec<Folder>,
+    pub warnings: Vec<String>,
+}
+
+/// A folder of cases, on disk or in a zip.
+#[derive(Default)]
+pub struct Folder {
+    /// As the user would write it. In a zip it is the zip's path, then the folder's inside it.
+    pub path: PathBuf,
+    /// The same with every link resolved.
+    pub real: PathBuf,
+    /// Where it stands under `--out-dir`.
+    pub mirror: PathBuf,
+    pub cases: Vec<Case>,
+    /// The files and folders in it that belong to no case.
+    pub other_files: Vec<Entry>,
+    pub(super) storage: Storage,
+    /// The names of the folders and zips around it, nearest first.
+    pub(super) enclosing: Vec<String>,
+    /// How many of its inputs are numbered, chosen or not.
+    pub(super) numbered: usize,
+}
+
+/// An input and the files that go with it.
+#[derive(Default)]
+pub struct Case {
+    pub input: Entry,
+    pub(super) stem_length: usize,
+    /// In order of precedence. `out` is not among them.
+    pub answers: Vec<Answer>,
+    /// The `X.out` beside the input, which may be an answer or an output.
+    pub out: Option<Entry>,
+    pub actual: Option<Entry>,
+    /// Why this cannot be run. A path that could not be searched is a case of this kind too.
+    pub fault: Option<String>,
+}
+
+pub struct Answer {
+    pub entry: Entry,
+    pub source: AnswerSource,
+}
+
+impl Folder {
+    /// The zip that it is in.
+    pub fn archive(&self) -> Option<&Path> {
+        match &self.storage {
+            Storage::Disk => None,
+            Storage::Zip(zip) => Some(&zip.path),
+        }
+    }
+
+    /// The folder that holds `entry`.
+    pub fn holder<'a>(&'a self, entry: &'a Entry) -> &'a Path {
+        entry.elsewhere.as_deref().unwrap_or(&self.path)
+    }
+
+    pub fn path_of(&self, entry: &Entry) -> PathBuf {
+        join(self.holder(entry), &entry.name)
+    }
+}
+
+impl Case {
+    /// The X of `X.in`. For a name such as `I.3` or `lamps.in.1`, it is all of it.
+    pub fn stem(&self) -> &OsStr {
+        let name = &*self.input.name;
+        if self.stem_length == name.len() { name } else { Path::new(name).file_stem().unwrap_or(name) }
+    }
+
+    pub(super) fn stem_bytes(&self) -> &[u8] {
+        &self.input.name_bytes()[..self.stem_length]
+    }
+
+    /// X and then `ending`.
+    pub fn sibling(&self, ending: &str) -> OsString {
+        let mut name = OsString::with_capacity(self.stem_length + ending.len());
+        name.extend([self.stem(), OsStr::new(ending)]);
+        name
+    }
+
+    /// Whether it is called as in USACO's downloads: `3.in` or `I.3`.
+    pub fn is_numbered(&self) -> bool {
+        layout::is_number(self.stem_bytes()) || layout::has_prefix(self.stem_bytes(), b'I')
+    }
+
+    /// Each file that may be its answer, in order of precedence.
+    pub fn possible_answers(&self) -> impl Iterator<Item = (&Entry, AnswerSource)> {
+        let (before, after) =
+            self.answers.split_at(self.answers.partition_point(|a| a.source < AnswerSource::Out));
+        let out = self.out.iter().map(|out| (out, AnswerSource::Out));
+        before.iter().map(Answer::parts).chain(out).chain(after.iter().map(Answer::parts))
+    }
+}
+
+impl Answer {
+    fn parts(&self) -> (&Entry, AnswerSource) {
+        (&self.entry, self.source)
+    }
+}
+
+/// One thread's way to the files of cases.
+#[derive(Default)]
+pub struct Reader {
+    disk: Disk,
+    archive: archive::Opened,
+}
+
+impl Reader {
+    /// Replaces the contents of `into` with those of the file.
+    pub fn read(&mut self, folder: &Folder, entry: &Entry, into: &mut Vec<u8>) -> Result<()> {
+        match (entry.kind, folder.archive()) {
+            (Kind::Zipped(index), Some(zip)) => self.archive.read(zip, index as usize, into),
+            _ => self.disk.read(folder.holder(entry), &entry.name, into),
+        }
+        .with_context(|| format!("cannot read {}", show(folder.path_of(entry))))
+    }
+}
