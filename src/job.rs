@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::compile::{is_data_file, is_plain_name};
-use crate::discover::{AnswerSource, Case, Folder, Kind, Reader, is_generic, strip_contest};
+use crate::discover::{
+    AnswerSource, Case, CaseData, Folder, FoundAnswer, Kind, Reader, is_generic, strip_contest,
+};
 use crate::interrupt;
 use crate::pipeline::{Buffers, Evaluation, NameOrigin, Plan, Solver, TestData};
-use crate::store::{FoundAnswer, NewCase, OutputResolver};
 use crate::text::{as_on_grader, decode, excerpt, printable, show};
 use crate::verdict::{CaseResult, Judgement, SolverName, Status, Verdict};
 use crate::worker::Worker;
@@ -21,13 +22,20 @@ const SHORT_INPUT_LINES: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
-    pub resolver: &'a OutputResolver<'a>,
+    pub folder: &'a Folder,
     pub case: &'a Case,
     pub plan: &'a Plan,
     /// Its own folder under `--out-dir`, if other solutions share the case.
     pub subfolder: Option<&'a str>,
     /// Whether it is its solution's first case in the folder, on which the grader's I/O is tried too.
     pub is_first: bool,
+}
+
+/// Tells problems apart: cases are of one problem if they share their folder and their problem's name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ProblemId<'a> {
+    folder: usize,
+    name: Option<&'a str>,
 }
 
 /// A job's result. Its input and output are still in the worker.
@@ -57,24 +65,29 @@ impl Surroundings<'_> {
 }
 
 impl<'a> Job<'a> {
-    pub fn folder(&self) -> &'a Folder {
-        self.resolver.folder
+    pub fn problem_id(&self) -> ProblemId<'a> {
+        ProblemId { folder: self.folder.id, name: self.plan.problem() }
+    }
+
+    /// The same case under another plan.
+    pub fn with_plan(&self, plan: &'a Plan) -> Self {
+        Self { plan, is_first: false, ..*self }
     }
 
     pub fn input_path(&self) -> PathBuf {
-        self.folder().path_of(&self.case.input)
+        self.folder.path_of(&self.case.input)
     }
 
     /// The NAME of new cases of this job's problem.
     pub fn name_to_save_under(&self) -> &'a str {
-        let name = self.plan.problem().or(self.folder().title().map(strip_contest));
+        let name = self.plan.problem().or(self.folder.title().map(strip_contest));
         name.filter(|name| is_plain_name(name)).unwrap_or("case")
     }
 
     pub fn result(&self, judgement: Judgement) -> CaseResult<'a> {
         let is_case = self.case.fault.is_none();
         CaseResult {
-            folder: &self.folder().path,
+            folder: &self.folder.path,
             input: self.input_path(),
             problem: if is_case { self.plan.problem() } else { None },
             solver: if is_case { self.plan.solver_name() } else { SolverName::None },
@@ -100,18 +113,18 @@ impl<'a> Job<'a> {
         if let Some(fault) = &self.case.fault {
             anyhow::bail!("{fault}");
         }
-        self.resolver.answer(&mut worker.reader, self.case, self.plan.problem(), &mut worker.answer)
+        self.folder.answer(&mut worker.reader, self.case, self.plan.problem(), &mut worker.answer)
     }
 
     /// The input and the answer, as the grader would hold them.
-    pub fn read_case(&self, worker: &mut Worker) -> Result<NewCase> {
+    pub fn read_case(&self, worker: &mut Worker) -> Result<CaseData> {
         let answer = self.read_answer(worker)?.map(|_| as_on_grader(&worker.answer).into_owned());
         self.read_input(worker)?;
-        Ok(NewCase { input: as_on_grader(&worker.input).into_owned(), answer })
+        Ok(CaseData { input: as_on_grader(&worker.input).into_owned(), answer })
     }
 
     pub fn read_input(&self, worker: &mut Worker) -> Result<()> {
-        worker.reader.read(self.folder(), &self.case.input, &mut worker.input)
+        worker.reader.read(self.folder, &self.case.input, &mut worker.input)
     }
 
     /// A program that Ctrl-C cut short has earned no verdict.
@@ -165,7 +178,7 @@ impl<'a> Job<'a> {
         result.usage = evaluation.usage;
         result.warnings =
             evaluation.warnings.iter().map(|warning| format!("{}: {warning}", show(&result.input))).collect();
-        result.answer = answer.map(|answer| self.folder().path_of(answer.entry));
+        result.answer = answer.map(|answer| self.folder.path_of(answer.entry));
         result.answer_is_out = answer.is_some_and(|answer| answer.source == AnswerSource::Out);
         JobResult { result, answer, has_output: evaluation.has_output, stderr: evaluation.stderr }
     }
@@ -173,7 +186,7 @@ impl<'a> Job<'a> {
     /// The names in the case's path, and the data files beside it that the solution's source names.
     pub fn surroundings(&self, reader: &mut Reader) -> Result<Surroundings<'a>> {
         let Some(solution) = self.plan.solution() else { return Ok(Surroundings::default()) };
-        let folder = self.folder();
+        let folder = self.folder;
         let mut data_files: Vec<(&str, Vec<u8>)> = Vec::new();
         for entry in folder.other_files.iter().filter(|entry| entry.kind != Kind::Folder) {
             let Some(name) =
@@ -219,7 +232,7 @@ impl<'a> Job<'a> {
     /// The folder that gave the problem's name, unless it plainly is the case's own.
     fn far_folder(&self) -> Option<&str> {
         let NameOrigin::Folder(folder) = &self.plan.name.as_ref()?.origin else { return None };
-        let is_own = self.folder().real.file_stem().is_some_and(|own| own == folder.as_str());
+        let is_own = self.folder.real.file_stem().is_some_and(|own| own == folder.as_str());
         if is_own && (self.case.is_numbered() || is_generic(&self.case.stem().to_string_lossy())) {
             None
         } else {
@@ -232,7 +245,7 @@ impl<'a> Job<'a> {
         let stem = self.case.stem();
         let is_name = self.plan.problem().is_some_and(|name| stem.eq_ignore_ascii_case(name));
         let ends_in_digit = stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit);
-        self.folder().archive().is_none() && !self.case.is_numbered() && (is_name || !ends_in_digit)
+        self.folder.archive().is_none() && !self.case.is_numbered() && (is_name || !ends_in_digit)
     }
 }
 

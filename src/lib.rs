@@ -12,10 +12,13 @@ mod disk;
 mod schedule;
 mod tokens;
 
-mod discover;
+mod note;
+
 mod format;
 mod problems;
 mod verdict;
+
+mod discover;
 
 mod execute;
 mod store;

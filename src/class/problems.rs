@@ -67,9 +67,8 @@ fn name_of(folder: &Folder, case: &Case, selector: &Selector, stems: &HashSet<St
     let stem = case.stem().to_string_lossy();
     let own = trim_generic_words(&stem);
     // `paint.1.in` and `paint.2.in` name their problem, but `a.in` and `b.in` only their cases.
-    let shares_name = |other: &Case| {
-        !std::ptr::eq(other, case) && trim_generic_words(&other.stem().to_string_lossy()) == own
-    };
+    let shares_name =
+        |other: &Case| other.id != case.id && trim_generic_words(&other.stem().to_string_lossy()) == own;
     let is_in_plain_folder = folder.path.file_name().is_some_and(|name| is_generic(&name.to_string_lossy()))
         && title_is_outside(folder, title);
     if !folder.is_nameless(case)

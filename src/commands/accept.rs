@@ -9,7 +9,7 @@ use crate::job::Job;
 use crate::report::listing::{self, Acceptance, Accepted, CaseFiles};
 use crate::schedule::Progress;
 use crate::select::Options;
-use crate::store::{self, Candidate, Policy};
+use crate::store::{Candidate, OutputResolver, OutputStore};
 use crate::text::show;
 use crate::verdict::Status;
 use crate::worker::Worker;
@@ -17,11 +17,10 @@ use crate::{cli, interrupt};
 
 pub fn accept(args: &Accept, context: &Context) -> Result<Status> {
     let options =
-        Options { given_outputs: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
+        Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
     let batch = Batch::new(&args.cases, options, context)?;
-    let policy = Policy { out_dir: args.outputs.out_dir.clone(), ..Policy::default() };
-    let (resolvers, _) = store::resolvers(&batch.suite, &policy);
-    let jobs = batch.jobs(&resolvers, args.outputs.shard);
+    let store = OutputStore::new(&batch.suite, args.outputs.out_dir.as_deref());
+    let jobs = batch.jobs(args.outputs.shard);
     let closer = FolderCloser::new(&jobs);
     interrupt::catch()?;
 
@@ -29,9 +28,9 @@ pub fn accept(args: &Accept, context: &Context) -> Result<Status> {
     console.start("accepting", jobs.len());
     let cases: Vec<Accepted> = context.workers.map(jobs.len(), |worker, index| {
         let (job, mut files) = (&jobs[index], case_files(&jobs[index]));
-        let acceptance = accept_one(worker, job, &mut files, args.overwrite)
+        let acceptance = accept_one(worker, job, store.of(job.folder), &mut files, args.overwrite)
             .unwrap_or_else(|cause| Acceptance::Error(format!("{cause:#}")));
-        closer.done(index, job, &mut worker.writer);
+        closer.done(index, store.of(job.folder), &mut worker.writer);
         console.tick();
         Accepted { files, acceptance, warnings: std::mem::take(&mut worker.writer.warnings) }
     });
@@ -51,14 +50,20 @@ pub fn accept(args: &Accept, context: &Context) -> Result<Status> {
     Ok(context.conclude(if has_errors { Status::Trouble } else { Status::Fine }, trouble))
 }
 
-fn accept_one(worker: &mut Worker, job: &Job, files: &mut CaseFiles, overwrite: bool) -> Result<Acceptance> {
+fn accept_one(
+    worker: &mut Worker,
+    job: &Job,
+    resolver: &OutputResolver,
+    files: &mut CaseFiles,
+    overwrite: bool,
+) -> Result<Acceptance> {
     if interrupt::requested() {
         return Ok(Acceptance::Left("the run stopped before this case"));
     }
-    files.answer = job.read_answer(worker)?.map(|answer| job.folder().path_of(answer.entry));
+    files.answer = job.read_answer(worker)?.map(|answer| job.folder.path_of(answer.entry));
     job.read_input(worker)?;
     let Worker { writer, input, buffers, answer, .. } = worker;
-    let (path, is_stale) = match job.resolver.candidate(writer, job.case, input, &mut buffers.output)? {
+    let (path, is_stale) = match resolver.candidate(writer, job.case, input, &mut buffers.output)? {
         Candidate::None => return Ok(Acceptance::Left("there is no output that cowbatch wrote")),
         Candidate::Fresh(path) => (path, false),
         Candidate::Stale(path) => (path, true),
@@ -72,7 +77,7 @@ fn accept_one(worker: &mut Worker, job: &Job, files: &mut CaseFiles, overwrite: 
     } else if files.answer.is_some() && !overwrite {
         "it has another answer, and replacing that needs --overwrite"
     } else {
-        files.answer = Some(job.resolver.accept(writer, job.case, &buffers.output)?);
+        files.answer = Some(resolver.accept(writer, job.case, &buffers.output)?);
         return Ok(Acceptance::Written);
     };
     writer.warnings.push(format!("{}: {refusal}", show(&files.input)));

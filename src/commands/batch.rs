@@ -13,13 +13,13 @@ use crate::cli::{self, shell};
 use crate::compile::{self, Program};
 use crate::discover::{self, SearchOptions, Suite};
 use crate::disk::parent;
-use crate::job::Job;
-use crate::pipeline::Plan;
+use crate::job::{Job, ProblemId};
 use crate::report::listing::CaseFiles;
 use crate::schedule::Progress;
-use crate::select::{Assignments, Options, Selector, Shard};
+use crate::select::{Assignment, Assignments, Options, Selector, Shard};
 use crate::store::{OutputResolver, Writer};
 use crate::text::{list, show};
+use crate::verdict::SolverName;
 
 /// The cases, each with its solutions.
 pub struct Batch {
@@ -52,18 +52,20 @@ impl Batch {
         Ok(Self { selector, suite, assignments, trouble })
     }
 
-    /// The jobs of the cases in `shard`, in order. `resolvers` are those of the suite's folders.
-    pub fn jobs<'a>(&'a self, resolvers: &'a [OutputResolver<'a>], shard: Option<Shard>) -> Vec<Job<'a>> {
-        let cases = resolvers.iter().zip(&self.assignments.by_case).flat_map(|(resolver, lists)| {
-            resolver.folder.cases.iter().zip(lists).map(move |(case, list)| (resolver, case, list))
-        });
-        let mut seen: HashSet<(*const OutputResolver, *const Plan)> = HashSet::new();
+    /// The jobs of the cases in `shard`, in order.
+    pub fn jobs(&self, shard: Option<Shard>) -> Vec<Job<'_>> {
+        let cases =
+            self.suite.folders.iter().flat_map(|folder| folder.cases.iter().map(move |case| (folder, case)));
+        let mut seen: HashSet<(ProblemId, SolverName)> = HashSet::new();
         let mut jobs: Vec<Job> = Vec::new();
-        for (resolver, case, list) in shard.unwrap_or(Shard::ALL).pick(cases) {
-            for assignment in list.iter() {
-                let plan = &assignment.plan;
-                let is_first = plan.solution().is_some() && seen.insert((resolver, plan));
-                jobs.push(Job { resolver, case, plan, subfolder: assignment.subfolder.as_deref(), is_first });
+        for ((folder, case), list) in
+            shard.unwrap_or(Shard::ALL).pick(cases.zip(self.assignments.by_case.iter().flatten()))
+        {
+            for Assignment { plan, subfolder } in &list[..] {
+                let job = Job { folder, case, plan, subfolder: subfolder.as_deref(), is_first: false };
+                let is_first =
+                    plan.solution().is_some() && seen.insert((job.problem_id(), plan.solver_name()));
+                jobs.push(Job { is_first, ..job });
             }
         }
         jobs
@@ -124,17 +126,17 @@ pub struct FolderCloser {
 impl FolderCloser {
     pub fn new(jobs: &[Job]) -> Self {
         let mut folders: Vec<(usize, AtomicUsize)> = Vec::new();
-        for folder in jobs.chunk_by(|a, b| std::ptr::eq(a.resolver, b.resolver)) {
+        for folder in jobs.chunk_by(|a, b| a.folder.id == b.folder.id) {
             let start = folders.last().map_or(0, |&(end, _)| end);
             folders.push((start + folder.len(), AtomicUsize::new(folder.len())));
         }
         Self { folders }
     }
 
-    pub fn done(&self, index: usize, job: &Job, writer: &mut Writer) {
+    pub fn done(&self, index: usize, resolver: &OutputResolver, writer: &mut Writer) {
         let (_, undone) = &self.folders[self.folders.partition_point(|&(end, _)| end <= index)];
         if undone.fetch_sub(1, Ordering::AcqRel) == 1 {
-            job.resolver.close(writer);
+            resolver.close(writer);
         }
     }
 }
@@ -143,7 +145,7 @@ impl FolderCloser {
 pub fn case_files<'a>(job: &Job<'a>) -> CaseFiles<'a> {
     let is_case = job.case.fault.is_none();
     CaseFiles {
-        folder: &job.folder().path,
+        folder: &job.folder.path,
         input: job.input_path(),
         problem: if is_case { job.plan.problem() } else { None },
         solution: if is_case { job.plan.solver_name().solution() } else { None },

@@ -13,27 +13,27 @@ use crate::job::Job;
 use crate::pipeline::Solver;
 use crate::schedule::Progress;
 use crate::select::Options;
-use crate::store::{self, Policy};
+use crate::store::{OutputStore, is_output_beside};
 use crate::text::{decode, show};
 use crate::verdict::{CaseResult, Judgement, Status, Verdict};
 use crate::worker::Worker;
 use crate::{cli, interrupt};
 
 pub fn check(args: &Check, context: &Context) -> Result<Status> {
-    let options = Options { given_outputs: true, ..cli::options(&Running::default(), &args.judging)? };
-    let batch = Batch::new(&args.cases, options, context)?;
-    let policy = Policy { out_dir: args.outputs.out_dir.clone(), given_outputs: true, ..Policy::default() };
-    let (resolvers, protected) = store::resolvers(&batch.suite, &policy);
-    let jobs = batch.jobs(&resolvers, args.outputs.shard);
-    let mut reports = Reports::new(context, &args.automation, &protected)?;
+    let options = Options { needs_no_solver: true, ..cli::options(&Running::default(), &args.judging)? };
+    let mut batch = Batch::new(&args.cases, options, context)?;
+    let out_dir = args.outputs.out_dir.as_deref();
+    for folder in &mut batch.suite.folders {
+        folder.out_is_output = is_output_beside(folder, out_dir);
+    }
+    let store = OutputStore::new(&batch.suite, out_dir);
+    let jobs = batch.jobs(args.outputs.shard);
+    let mut reports = Reports::new(context, &args.automation, &store.protected)?;
     interrupt::catch()?;
     let chunk = if compile(&jobs, context) { 1 } else { QUICK_CHUNK };
 
-    let skips_unjudged = |job: &Job| {
-        args.automation.skip_unknown && !args.automation.require_answers && !job.plan.requires_answer
-    };
-    let work =
-        |worker: &mut Worker, index: usize| check_one(worker, &jobs[index], skips_unjudged(&jobs[index]));
+    let may_skip = args.automation.skip_unknown && !args.automation.require_answers;
+    let work = |worker: &mut Worker, index: usize| check_one(worker, &jobs[index], &store, may_skip);
     context.console.start("checking", jobs.len());
     context.workers.in_order(jobs.len(), chunk, work, |result| {
         if interrupt::requested() {
@@ -49,7 +49,8 @@ pub fn check(args: &Check, context: &Context) -> Result<Status> {
     reports.finish(batch.trouble.as_deref())
 }
 
-fn check_one<'a>(worker: &mut Worker, job: &Job<'a>, skips_unjudged: bool) -> CaseResult<'a> {
+fn check_one<'a>(worker: &mut Worker, job: &Job<'a>, store: &OutputStore, may_skip: bool) -> CaseResult<'a> {
+    let (resolver, skips_unjudged) = (store.of(job.folder), may_skip && !job.plan.requires_answer);
     if let Solver::Missing(_) = job.plan.solver {
         return job.evaluate(worker).result;
     }
@@ -58,7 +59,7 @@ fn check_one<'a>(worker: &mut Worker, job: &Job<'a>, skips_unjudged: bool) -> Ca
         Err(cause) => return job.result(cause.into()),
     };
     let without_judging = |judgement: Judgement| job.job_result(judgement.into(), answer).result;
-    let output = match job.resolver.given_output(&mut worker.reader, job.case, &mut worker.buffers.output) {
+    let output = match resolver.given_output(&mut worker.reader, job.case, &mut worker.buffers.output) {
         Ok(output) => output,
         Err(cause) => return without_judging(cause.into()),
     };

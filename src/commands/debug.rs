@@ -15,7 +15,7 @@ use crate::pipeline::{Solution, Solver};
 use crate::report::debug::{self as report, DebugResult};
 use crate::schedule::Progress;
 use crate::select::Options;
-use crate::store::{self, Policy};
+use crate::store::save_case;
 use crate::text::{count, show};
 use crate::verdict::{Status, Verdict};
 use crate::{cli, interrupt};
@@ -31,9 +31,7 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
         bail!("{trouble}");
     }
     let tools = LoadedTools::load(&args.tools, &mut batch.selector)?;
-    let policy = Policy::default();
-    let (resolvers, _) = store::resolvers(&batch.suite, &policy);
-    let groups = by_solution(&batch.jobs(&resolvers, None), context)?;
+    let groups = by_solution(&batch.jobs(None), context)?;
     let mut builds: Vec<Builds> = groups.iter().map(|(solution, _)| Builds::of(solution)).collect();
     interrupt::catch()?;
 
@@ -63,7 +61,7 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
             DebugResult { diagnosis: investigation.run(builds)?, program: &solution.program, saved: None };
         if let (Some(folder), Some((_, found))) = (&args.save, &result.diagnosis.small_input) {
             // What was found is shown even if it cannot be saved.
-            match found.failure.case.save(folder, jobs[0].name_to_save_under()) {
+            match save_case(&found.failure.case, folder, jobs[0].name_to_save_under()) {
                 Ok(path) => result.saved = Some(path),
                 Err(cause) => saving = saving.and(Err(cause)),
             }

@@ -9,11 +9,12 @@ use super::Context;
 use super::like::{self, LoadedTools};
 use crate::cli::args::{Gen, JudgeFlags, ReportFormat, Running};
 use crate::compile::is_plain_name;
+use crate::discover::CaseData;
 use crate::format::Generator;
 use crate::report::{Verbosity, json};
 use crate::schedule::Progress;
 use crate::select::Options;
-use crate::store::{self, NewCase, Policy, SeriesWriter};
+use crate::store::SeriesWriter;
 use crate::stress::{Tester, built_in_case};
 use crate::text::{count, path_text, quote, show};
 use crate::verdict::Status;
@@ -61,13 +62,11 @@ fn built_in<'a>(args: &Gen, context: &Context) -> Result<&'a str> {
 fn like_tests<'a>(tests: &Path, args: &'a Gen, context: &Context) -> Result<&'a str> {
     ensure!(is_plain_name(&args.name), "{} cannot be the name of a program", quote(args.name.as_bytes()));
     let options =
-        Options { given_outputs: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
+        Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
     let mut batch = like::batch(tests, Some(args.name.clone()), options, context)?;
     let tools = LoadedTools::load(&args.tools, &mut batch.selector)?;
-    let policy = Policy::default();
-    let (resolvers, _) = store::resolvers(&batch.suite, &policy);
     interrupt::catch()?;
-    let (format, tester) = like::learn(&batch.jobs(&resolvers, None), &tools, context)?;
+    let (format, tester) = like::learn(&batch.jobs(None), &tools, context)?;
     let generator = Generator::new(format, args.seed, tools.validator.is_some());
     let max_size = generator.max_size();
     write(args, &args.name, context, |worker, index| {
@@ -93,7 +92,7 @@ fn learnt_case(
     worker: &mut Worker,
     index: usize,
     mut size: usize,
-) -> Result<NewCase> {
+) -> Result<CaseData> {
     let mut cause = String::new();
     for turn in 0..TRIES {
         let is_bold = !(index + turn).is_multiple_of(3);
@@ -101,10 +100,10 @@ fn learnt_case(
         if tester.rejects(worker, &input) {
             cause = "the validator rejected each".to_owned();
         } else if tester.reference.is_none() {
-            return Ok(NewCase { input, answer: None });
+            return Ok(CaseData { input, answer: None });
         } else {
             match tester.answer(worker, &input) {
-                Ok(answer) => return Ok(NewCase { input, answer }),
+                Ok(answer) => return Ok(CaseData { input, answer }),
                 Err(judgement) => cause = judgement.message.unwrap_or_default(),
             }
         }
@@ -118,7 +117,7 @@ fn write(
     args: &Gen,
     name: &str,
     context: &Context,
-    make: impl Fn(&mut Worker, usize) -> Result<NewCase> + Sync,
+    make: impl Fn(&mut Worker, usize) -> Result<CaseData> + Sync,
 ) -> Result<()> {
     let mut series = SeriesWriter::new(&args.dir, name)?;
     let mut outcome = Ok(());
@@ -134,8 +133,8 @@ fn write(
 fn for_each_case(
     count: usize,
     context: &Context,
-    make: &(impl Fn(&mut Worker, usize) -> Result<NewCase> + Sync),
-    mut action: impl FnMut(usize, &NewCase) -> Result<()> + Send,
+    make: &(impl Fn(&mut Worker, usize) -> Result<CaseData> + Sync),
+    mut action: impl FnMut(usize, &CaseData) -> Result<()> + Send,
 ) -> Result<()> {
     context.console.start("generating", count);
     let mut outcome = Ok(());

@@ -17,7 +17,7 @@ use crate::pipeline::Plan;
 use crate::report::grade as report;
 use crate::schedule::Progress;
 use crate::select::{Options, Selector, Shard};
-use crate::store::{self, OutputResolver, Policy, ProtectedPaths, ReportFile};
+use crate::store::{OutputStore, ProtectedPaths, ReportFile};
 use crate::text::show;
 use crate::verdict::{CaseResult, Status};
 use crate::{cli, interrupt};
@@ -48,13 +48,11 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
     let plans: Vec<Plans> =
         submitters.iter().map(|submitter| plans_of(submitter, &problems, &mut selector)).collect();
 
-    let policy = Policy::default();
-    let (resolvers, protected) = store::resolvers(&suite, &policy);
     let files: Vec<ReportFile> = match &args.out_dir {
-        Some(folder) => report_files(folder, &class, &submitters, &protected)?,
+        Some(folder) => report_files(folder, &class, &submitters, &OutputStore::new(&suite, None).protected)?,
         None => Vec::new(),
     };
-    let jobs: Vec<Job> = plans.iter().flat_map(|plans| jobs_of(plans, &problems, &resolvers)).collect();
+    let jobs: Vec<Job> = plans.iter().flat_map(|plans| jobs_of(plans, &problems, &suite)).collect();
     interrupt::catch()?;
     let mut results = evaluate(&jobs, context).into_iter();
     let graded = submitters.iter().map(|submitter| collect(submitter, &problems, &mut results)).collect();
@@ -114,24 +112,14 @@ fn plans_of(submitter: &Submitter, problems: &[GradedProblem], selector: &mut Se
     plans
 }
 
-fn jobs_of<'a>(
-    plans: &'a Plans,
-    problems: &[GradedProblem],
-    resolvers: &'a [OutputResolver<'a>],
-) -> Vec<Job<'a>> {
+fn jobs_of<'a>(plans: &'a Plans, problems: &[GradedProblem], suite: &'a Suite) -> Vec<Job<'a>> {
     let mut jobs: Vec<Job> = Vec::new();
     for (problem, plan) in
         problems.iter().zip(plans).flat_map(|(problem, plans)| plans.iter().map(move |plan| (problem, plan)))
     {
         for (turn, &(folder, case)) in problem.cases.iter().enumerate() {
-            let resolver = &resolvers[folder];
-            jobs.push(Job {
-                resolver,
-                case: &resolver.folder.cases[case],
-                plan,
-                subfolder: None,
-                is_first: turn == 0,
-            });
+            let folder = &suite.folders[folder];
+            jobs.push(Job { folder, case: &folder.cases[case], plan, subfolder: None, is_first: turn == 0 });
         }
     }
     jobs
@@ -184,7 +172,7 @@ fn report_files(
         {
             name.push('_');
         }
-        if chosen.iter().any(|&other| std::ptr::eq(other, submitter)) {
+        if chosen.iter().any(|&other| other.name == submitter.name) {
             files.push(ReportFile::reserve(&folder.join(name + ".txt"), report::SIGNATURE, protected)?);
         }
     }

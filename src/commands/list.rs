@@ -8,16 +8,16 @@ use crate::cli::args::{ReportFormat, Run};
 use crate::job::Job;
 use crate::pipeline::Solver;
 use crate::report::listing::{self, Listed, Readiness};
-use crate::store;
+use crate::store::OutputStore;
 use crate::verdict::{Status, Verdict};
 use crate::worker::Worker;
 
 pub fn list(args: &Run, context: &Context) -> Result<Status> {
     let batch = run::batch(args, context)?;
-    let policy = run::policy(args);
-    let (resolvers, _) = store::resolvers(&batch.suite, &policy);
-    let jobs = batch.jobs(&resolvers, args.outputs.shard);
-    let cases: Vec<Listed> = context.workers.map(jobs.len(), |worker, index| list_one(worker, &jobs[index]));
+    let store = OutputStore::new(&batch.suite, args.outputs.out_dir.as_deref());
+    let jobs = batch.jobs(args.outputs.shard);
+    let cases: Vec<Listed> =
+        context.workers.map(jobs.len(), |worker, index| list_one(worker, &jobs[index], &store));
 
     // Cases that no source matches are only a warning here, since `list` is the way to look at them.
     let (trouble, warning) =
@@ -37,14 +37,14 @@ pub fn list(args: &Run, context: &Context) -> Result<Status> {
     Ok(context.conclude(if has_errors { Status::Trouble } else { Status::Fine }, trouble))
 }
 
-fn list_one<'a>(worker: &mut Worker, job: &Job<'a>) -> Listed<'a> {
+fn list_one<'a>(worker: &mut Worker, job: &Job<'a>, store: &OutputStore) -> Listed<'a> {
     let mut files = case_files(job);
     let answer = match job.read_answer(worker) {
         Ok(answer) => answer,
         Err(cause) => return Listed { files, readiness: Readiness::Error(format!("{cause:#}")) },
     };
-    files.answer = answer.map(|answer| job.folder().path_of(answer.entry));
-    files.output = job.resolver.destination(job.case, answer, job.subfolder);
+    files.answer = answer.map(|answer| job.folder.path_of(answer.entry));
+    files.output = store.of(job.folder).destination(job.case, answer, job.subfolder);
     let readiness = match &job.plan.solver {
         Solver::Missing(why) if why.verdict == Verdict::Error => {
             Readiness::Error(why.message.clone().unwrap_or_default())

@@ -17,7 +17,7 @@ use crate::job::{Job, JobResult};
 use crate::judge::{Comparison, Judge};
 use crate::schedule::Progress;
 use crate::select::Options;
-use crate::store::{self, Output, Policy, Writer};
+use crate::store::{Output, OutputStore, Writer};
 use crate::text::{excerpt, path_text, show};
 use crate::verdict::{CaseResult, Judgement, Status, Verdict};
 use crate::worker::Worker;
@@ -45,14 +45,20 @@ const DEBUG_FLAGS: [(&str, &str); 12] = [
 
 pub fn run(args: &Run, context: &Context) -> Result<Status> {
     let batch = batch(args, context)?;
-    let policy = policy(args);
-    let (resolvers, protected) = store::resolvers(&batch.suite, &policy);
-    let jobs = batch.jobs(&resolvers, args.outputs.shard);
-    let mut reports = Reports::new(context, &args.automation, &protected)?;
+    let store = OutputStore::new(&batch.suite, args.outputs.out_dir.as_deref());
+    let jobs = batch.jobs(args.outputs.shard);
+    let mut reports = Reports::new(context, &args.automation, &store.protected)?;
     interrupt::catch()?;
     let chunk = if compile(&jobs, context) { 1 } else { QUICK_CHUNK };
 
-    let runner = Runner::new(&jobs, args.automation.fail_fast);
+    let runner = Runner {
+        jobs: &jobs,
+        store: &store,
+        closer: FolderCloser::new(&jobs),
+        fail_fast: args.automation.fail_fast,
+        has_stopped: AtomicBool::new(false),
+        is_lone_case: jobs.iter().all(|job| job.case.id == jobs[0].case.id),
+    };
     let mut collector = Collector::default();
     context.console.start("running", jobs.len());
     context.workers.in_order(
@@ -82,16 +88,15 @@ pub fn batch(args: &Run, context: &Context) -> Result<Batch> {
         skip_unknown: args.automation.skip_unknown,
         ..options
     };
-    Batch::new(&args.cases, options, context)
-}
-
-pub fn policy(args: &Run) -> Policy {
-    Policy { out_dir: args.outputs.out_dir.clone(), overwrite: args.overwrite, ..Policy::default() }
+    let mut batch = Batch::new(&args.cases, options, context)?;
+    batch.suite.folders.iter_mut().for_each(|folder| folder.out_is_output = args.overwrite);
+    Ok(batch)
 }
 
 /// The part of a job that any thread may do.
 struct Runner<'a> {
     jobs: &'a [Job<'a>],
+    store: &'a OutputStore<'a>,
     closer: FolderCloser,
     fail_fast: bool,
     has_stopped: AtomicBool,
@@ -106,17 +111,6 @@ struct Started<'a> {
 }
 
 impl<'a> Runner<'a> {
-    fn new(jobs: &'a [Job<'a>], fail_fast: bool) -> Self {
-        let is_lone_case = jobs.iter().all(|job| std::ptr::eq(job.case, jobs[0].case));
-        Self {
-            jobs,
-            closer: FolderCloser::new(jobs),
-            fail_fast,
-            has_stopped: AtomicBool::new(false),
-            is_lone_case,
-        }
-    }
-
     /// Evaluates a job, and stores its output unless that must wait: under `--fail-fast` nothing
     /// is written after the first failure, and solutions that share a case are compared.
     fn start(&self, worker: &mut Worker, index: usize) -> Started<'a> {
@@ -156,14 +150,14 @@ impl<'a> Runner<'a> {
                 problem: job.plan.problem(),
                 subfolder: job.subfolder,
             };
-            match job.resolver.keep(writer, job.case, output) {
+            match self.store.of(job.folder).keep(writer, job.case, output) {
                 Ok(path) => result.output = path,
                 Err(cause) => {
                     result.judgement = Judgement { diff: result.judgement.diff.take(), ..cause.into() }
                 }
             }
         }
-        self.closer.done(index, job, writer);
+        self.closer.done(index, self.store.of(job.folder), writer);
         result.warnings.append(&mut writer.warnings);
     }
 }
@@ -194,8 +188,7 @@ impl<'a> Collector<'a> {
         if runner.fail_fast && !verdict.is_fine() {
             runner.has_stopped.store(true, Ordering::Relaxed);
         }
-        let is_new_folder =
-            self.unchecked.last().is_none_or(|last| !std::ptr::eq(last.resolver, job.resolver));
+        let is_new_folder = self.unchecked.last().is_none_or(|last| last.folder.id != job.folder.id);
         if verdict == Verdict::Solved && is_new_folder && self.unchecked.len() < MAX_FOLDERS_SEARCHED {
             self.unchecked.push(job);
         }
@@ -213,8 +206,7 @@ impl<'a> Collector<'a> {
         let (Verdict::Solved, Some(solution)) = (result.judgement.verdict, result.solver.solution()) else {
             return;
         };
-        let Some((_, other, first)) =
-            self.unjudged.as_ref().filter(|(case, ..)| std::ptr::eq(*case, job.case))
+        let Some((_, other, first)) = self.unjudged.as_ref().filter(|(case, ..)| case.id == job.case.id)
         else {
             self.unjudged = Some((job.case, solution, output));
             return;
@@ -231,10 +223,10 @@ impl<'a> Collector<'a> {
 }
 
 fn unused_answer(job: &Job) -> Option<String> {
-    let path = discover::unused_answer(job.folder(), job.case)?;
+    let path = discover::unused_answer(job.folder, job.case)?;
     let name = path.file_name()?.to_string_lossy().replacen(job.case.stem().to_str()?, "{}", 1);
     let folder = disk::parent(&path);
-    let folder = folder.strip_prefix(&job.folder().path).ok().or(folder.file_name().map(Path::new))?;
+    let folder = folder.strip_prefix(&job.folder.path).ok().or(folder.file_name().map(Path::new))?;
     let pattern = shell::quote(path_text(&folder.join(name)).as_ref().as_ref());
     Some(format!("{} looks like an answer; to use it, add --answers {pattern}", show(&path)))
 }
@@ -246,14 +238,14 @@ fn debug_command(job: &Job, jobs: &[Job], args: &Run, context: &Context) -> Stri
     if !args.running.solution.is_empty() || jobs.iter().all(is_own) {
         words.extend(args.cases.paths.iter().map(OsString::from));
     } else {
-        let in_folder = || jobs.iter().filter(|other| std::ptr::eq(other.resolver, job.resolver));
-        let is_whole_folder = in_folder().filter(|other| is_own(other)).count() == job.folder().cases.len();
+        let in_folder = || jobs.iter().filter(|other| other.folder.id == job.folder.id);
+        let is_whole_folder = in_folder().filter(|other| is_own(other)).count() == job.folder.cases.len();
         let has_folders_below = jobs.iter().any(|other| {
-            other.folder().path != job.folder().path && other.folder().path.starts_with(&job.folder().path)
+            other.folder.path != job.folder.path && other.folder.path.starts_with(&job.folder.path)
         });
         let has_patterns = args.cases.inputs.is_some() || args.cases.answers.is_some();
         let path = if is_whole_folder && !has_folders_below && !has_patterns {
-            disk::here(&job.folder().path).into()
+            disk::here(&job.folder.path).into()
         } else {
             job.input_path()
         };

@@ -17,7 +17,7 @@ use crate::pipeline::{Plan, ProblemName, Solver};
 use crate::report::Verbosity;
 use crate::report::stress::{self as report, Ending, StressResult};
 use crate::select::{Options, Selector};
-use crate::store::{self, Policy};
+use crate::store::save_case;
 use crate::stress::{
     Counterexample, Failure, Inputs, Reference, Search, SearchResult, Shrinker, Tester, prepare_tool,
 };
@@ -76,9 +76,7 @@ fn by_name(name: &str, args: &Stress, options: Options, seed: u64, context: &Con
 fn like_tests(tests: &Path, args: &Stress, options: Options, seed: u64, context: &Context) -> Result<Status> {
     let mut batch = like::batch(tests, args.name.clone(), options, context)?;
     let tools = LoadedTools::load(&args.tools, &mut batch.selector)?;
-    let policy = Policy::default();
-    let (resolvers, _) = store::resolvers(&batch.suite, &policy);
-    let jobs = batch.jobs(&resolvers, None);
+    let jobs = batch.jobs(None);
     let first = jobs.first().context("there are no tests")?;
     ensure!(first.plan.solution().is_some(), NO_SOLUTION);
     check_plan(first.plan, &tools)?;
@@ -147,7 +145,9 @@ impl StressTest<'_> {
 
         // What was found is shown even if it cannot be saved.
         let saved = match (&self.args.save, &ending) {
-            (Some(folder), Ending::Found(found)) => found.failure.case.save(folder, self.name).map(Some),
+            (Some(folder), Ending::Found(found)) => {
+                save_case(&found.failure.case, folder, self.name).map(Some)
+            }
             _ => Ok(None),
         };
         let result = StressResult {

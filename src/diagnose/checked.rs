@@ -85,7 +85,7 @@ impl Builds {
                 requires_answer: false,
                 ..job.plan.with_submission(checked)
             };
-            let job_result = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker);
+            let job_result = job.with_plan(&plan).evaluate(worker);
             let (outcome, stderr) = (job_result.result.judgement.verdict, job_result.stderr);
             // If the program ended well, its standard error holds only its own prints and no report.
             if !job_result.has_output

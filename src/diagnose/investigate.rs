@@ -187,7 +187,7 @@ impl<'a> Investigation<'a> {
             verdict => verdict != Verdict::TimeLimit && FAILURES.contains(&verdict),
         };
         let mut rest: Vec<&CaseRun> = by_size.iter().copied().filter(is_worth_it).collect();
-        rest.retain(|&run| !checked.iter().any(|&other| std::ptr::eq(other, run)));
+        rest.retain(|&run| !checked.iter().any(|&other| other.job.case.id == run.job.case.id));
         rest.sort_by_key(|run| run.verdict().is_fine());
         let deadline =
             Instant::now() + if checked.is_empty() { TIME_TO_CHECK_PASSES } else { TIME_TO_CHECK_THE_REST };
@@ -218,7 +218,7 @@ impl<'a> Investigation<'a> {
         if suspect.crash.is_some() && !is_out_of_memory {
             return None;
         }
-        let judgement = &by_size.iter().find(|run| std::ptr::eq(run.job.case, job.case))?.result.judgement;
+        let judgement = &by_size.iter().find(|run| run.job.case.id == job.case.id)?.result.judgement;
         let cause = judgement.message.as_deref().unwrap_or_default();
         let large_array = || resources::large_array(&self.solution.program, self.solution.limits.memory_mb);
         let plain = |message: String| Finding::new(suspect.verdict.word(), message, None);
@@ -248,7 +248,7 @@ impl<'a> Investigation<'a> {
     fn observe_outputs(&self, worker: &mut Worker, by_size: &[&CaseRun]) -> Option<Finding> {
         let wrong = by_size.iter().filter(|run| run.verdict() == Verdict::WrongAnswer);
         for (run, turn) in wrong.zip(0..MAX_OUTPUTS_SEEN) {
-            Job { is_first: false, ..run.job }.evaluate(worker).answer?;
+            run.job.with_plan(run.job.plan).evaluate(worker).answer?;
             // What one output of several shows may be chance, unless it is a wrapped number.
             let finding = output::finding(&worker.answer, &worker.buffers.output);
             if let Some(finding) = finding.filter(|finding| turn == 0 || finding.kind == "wrapped-to-32-bits")

@@ -22,7 +22,7 @@ const MIN_TELLING_SECONDS: f64 = 0.03;
 
 fn run_with(worker: &mut Worker, job: &Job, solution: Solution) -> (Verdict, Usage) {
     let plan = job.plan.with_submission(solution);
-    let result = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker).result;
+    let result = job.with_plan(&plan).evaluate(worker).result;
     (result.judgement.verdict, result.usage.unwrap_or_default())
 }
 
@@ -119,7 +119,7 @@ fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option
         limits: Limits { memory_mb: SMALL_STACK_MB, ..solution.limits },
         ..solution.clone()
     });
-    let stderr = Job { plan: &plan, is_first: false, ..*job }.evaluate(worker).stderr;
+    let stderr = job.with_plan(&plan).evaluate(worker).stderr;
     crash::finding(&solution.program, &stderr).filter(|finding| finding.kind == "stack-overflow")
 }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::investigate::{Investigation, Suspect};
 use super::{Diagnosis, Finding, crash, subtests};
+use crate::discover::CaseData;
 use crate::format::Format;
 use crate::job::Job;
-use crate::store::NewCase;
 use crate::stress::{Counterexample, Failure, OfficialTests, Outcome, Reference, Shrinker, Tester};
 use crate::verdict::{Judgement, Verdict};
 
@@ -26,7 +26,7 @@ impl<'a> Investigation<'a> {
 
         self.progress.start("learning the input format", 0);
         let alike: Vec<Job> =
-            self.jobs.iter().filter(|other| std::ptr::eq(other.resolver, job.resolver)).copied().collect();
+            self.jobs.iter().filter(|other| other.problem_id() == job.problem_id()).copied().collect();
         let tests = OfficialTests::read(if alike.len() >= 3 { &alike } else { self.jobs }, workers);
         if let Some(program) = self.reference.clone() {
             self.progress.start("checking the reference", 0);
@@ -81,7 +81,7 @@ impl<'a> Investigation<'a> {
         tester: &Tester,
         suspect: &Suspect,
         format: Option<&Arc<Format>>,
-        start: NewCase,
+        start: CaseData,
     ) -> Option<Counterexample> {
         let has_answers = tester.built_in.is_some() || tester.reference.is_some();
         let by_answers = has_answers && suspect.is_wrong_answer();

@@ -3,9 +3,9 @@
 use bstr::ByteSlice;
 
 use super::Finding;
+use crate::discover::CaseData;
 use crate::format::{Format, Input};
 use crate::interrupt;
-use crate::store::NewCase;
 use crate::stress::{Failure, OfficialTests, Outcome, Tester};
 use crate::verdict::Verdict;
 use crate::worker::{Worker, Workers};
@@ -37,7 +37,7 @@ pub fn isolate(
     format: &Format,
     tests: &OfficialTests,
     tester: &Tester,
-    case: &NewCase,
+    case: &CaseData,
     workers: &Workers,
 ) -> Option<Isolated> {
     let input = format.parse(&case.input)?;
@@ -82,13 +82,13 @@ fn are_rows_independent(
     each: usize,
     workers: &Workers,
 ) -> bool {
-    let mut rows: Vec<NewCase> = Vec::new();
+    let mut rows: Vec<CaseData> = Vec::new();
     for test in &tests.0 {
         let (Some(input), Some(answer)) = (format.parse(&test.input), &test.answer) else { continue };
         let (answer, count) = (lines(answer), format.part_count(&input).unwrap_or(0));
         for row in (1..count).rev().take(ROWS_TRIED / 4) {
             let input = format.print(&format.select_parts(&input, |part| part == row));
-            rows.push(NewCase { input, answer: Some(joined(&answer[row * each..][..each])) });
+            rows.push(CaseData { input, answer: Some(joined(&answer[row * each..][..each])) });
         }
         if rows.len() >= ROWS_TRIED {
             break;
@@ -96,7 +96,7 @@ fn are_rows_independent(
     }
     let passes = workers
         .map(rows.len(), |worker, row| matches!(tester.try_case(worker, rows[row].clone()), Outcome::Passed));
-    let right: Vec<&NewCase> =
+    let right: Vec<&CaseData> =
         rows.iter().zip(passes).filter(|&(_, passed)| passed).map(|(row, _)| row).collect();
     3 * right.len() >= 2 * rows.len() && right.iter().any(|row| row.answer != right[0].answer)
 }
@@ -125,7 +125,7 @@ impl Parts<'_> {
                 joined(&self.answer[..self.answer.len().min(good_lines + 1)]),
             )?;
             let failure =
-                Failure { case: NewCase { input: self.text(|part| part == good), answer: None }, ..failure };
+                Failure { case: CaseData { input: self.text(|part| part == good), answer: None }, ..failure };
             return Some(Isolated {
                 finding: Finding::new("subtest", message, None),
                 subject: format!("on sub-test {number}"),
@@ -159,7 +159,7 @@ impl Parts<'_> {
     }
 
     fn failure(&self, worker: &mut Worker, keep: impl Fn(usize) -> bool, answer: Vec<u8>) -> Option<Failure> {
-        match self.tester.try_case(worker, NewCase { input: self.text(keep), answer: Some(answer) }) {
+        match self.tester.try_case(worker, CaseData { input: self.text(keep), answer: Some(answer) }) {
             Outcome::Failed(failure) => Some(failure),
             _ => None,
         }
@@ -167,7 +167,7 @@ impl Parts<'_> {
 
     /// What the solution prints for some of the parts, if it ends well.
     fn output(&self, worker: &mut Worker, keep: impl Fn(usize) -> bool) -> Option<Vec<u8>> {
-        match self.tester.try_case(worker, NewCase { input: self.text(keep), answer: None }) {
+        match self.tester.try_case(worker, CaseData { input: self.text(keep), answer: None }) {
             Outcome::Passed => Some(worker.buffers.output.clone()),
             _ => None,
         }

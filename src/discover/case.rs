@@ -1,7 +1,9 @@
 //! Cases, the folders that hold them, and reading their files.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
 
@@ -10,6 +12,8 @@ use super::entry::{Entry, Kind, join};
 use super::layout::{self, AnswerSource};
 use super::storage::Storage;
 use crate::disk::Disk;
+use crate::note::NoteReader;
+use crate::schedule::lock;
 use crate::text::show;
 
 /// The cases that some PATHs lead to, in natural order.
@@ -21,6 +25,8 @@ pub struct Suite {
 /// A folder of cases, on disk or in a zip.
 #[derive(Default)]
 pub struct Folder {
+    /// Its index in the suite.
+    pub id: usize,
     /// As the user would write it. In a zip it is the zip's path, then the folder's inside it.
     pub path: PathBuf,
     /// The same with every link resolved.
@@ -35,11 +41,19 @@ pub struct Folder {
     pub(super) enclosing: Vec<String>,
     /// How many of its inputs are numbered, chosen or not.
     pub(super) numbered: usize,
+    /// Whether the options say that no `X.out` beside an input is an answer.
+    pub out_is_output: bool,
+    pub note: Arc<NoteReader>,
+    /// The notes of the other folders that hold its answers.
+    pub(super) other_notes: Mutex<BTreeMap<PathBuf, Arc<NoteReader>>>,
+    pub(super) has_answers: OnceLock<bool>,
 }
 
 /// An input and the files that go with it.
 #[derive(Default)]
 pub struct Case {
+    /// Its number among all cases of the suite.
+    pub id: usize,
     pub input: Entry,
     pub(super) stem_length: usize,
     /// In order of precedence. `out` is not among them.
@@ -51,9 +65,27 @@ pub struct Case {
     pub fault: Option<String>,
 }
 
+/// The input and the answer of a case, in memory.
+#[derive(Debug, Clone, Default)]
+pub struct CaseData {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+}
+
 pub struct Answer {
     pub entry: Entry,
     pub source: AnswerSource,
+}
+
+impl Suite {
+    /// Gives each folder and each case its id.
+    pub fn renumber(&mut self) {
+        let mut case_ids = 0..;
+        for (id, folder) in self.folders.iter_mut().enumerate() {
+            folder.id = id;
+            folder.cases.iter_mut().zip(&mut case_ids).for_each(|(case, id)| case.id = id);
+        }
+    }
 }
 
 impl Folder {
@@ -68,6 +100,11 @@ impl Folder {
     /// The folder that holds `entry`.
     pub fn holder<'a>(&'a self, entry: &'a Entry) -> &'a Path {
         entry.elsewhere.as_deref().unwrap_or(&self.path)
+    }
+
+    pub fn note_of(&self, entry: &Entry) -> Arc<NoteReader> {
+        let Some(path) = entry.elsewhere.as_deref() else { return Arc::clone(&self.note) };
+        Arc::clone(lock(&self.other_notes).entry(path.clone()).or_insert_with(|| NoteReader::new(path)))
     }
 
     pub fn path_of(&self, entry: &Entry) -> PathBuf {

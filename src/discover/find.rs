@@ -18,6 +18,7 @@ use super::paths::{Found, Paths};
 use super::pattern::{Pattern, with_slashes};
 use super::storage::Listing;
 use crate::disk::parent;
+use crate::note::NoteReader;
 use crate::schedule::{Pool, lock};
 use crate::text::{count, show};
 
@@ -58,6 +59,7 @@ pub fn find<W: Default + Send>(search: &SearchOptions, pool: &Pool<W>) -> Suite 
     if !faults.is_empty() {
         suite.folders.insert(0, folder_of_faults(faults));
     }
+    suite.renumber();
     suite
 }
 
@@ -93,16 +95,9 @@ impl FolderReader<'_> {
             return None;
         }
         let Listing { path, real, storage, .. } = std::mem::take(&mut self.found.listing);
-        Some(Folder {
-            enclosing: enclosing(&path, &real),
-            path,
-            real,
-            mirror,
-            cases,
-            other_files,
-            storage,
-            numbered,
-        })
+        let (enclosing, note) = (enclosing(&path, &real), NoteReader::new(&path));
+        let files = Folder { path, real, mirror, cases, other_files, ..Folder::default() };
+        Some(Folder { enclosing, note, storage, numbered, ..files })
     }
 
     fn is_wanted(&self, name: &OsStr) -> bool {

@@ -1,5 +1,6 @@
 //! Finding, pairing and reading cases. Nothing here writes.
 
+mod answer;
 mod archive;
 mod case;
 mod contest;
@@ -16,8 +17,9 @@ mod pattern;
 mod storage;
 mod walk;
 
+pub use self::answer::FoundAnswer;
 pub use self::archive::{is_zip, read_all as read_zip};
-pub use self::case::{Case, Folder, Reader, Suite};
+pub use self::case::{Case, CaseData, Folder, Reader, Suite};
 pub use self::contest::{Contest, Download, strip_contest};
 pub use self::entry::{Entry, Kind, is_hidden, join};
 pub use self::find::{SearchOptions, find};

@@ -41,7 +41,7 @@ pub struct Options {
     pub strict: bool,
     pub skip_unknown: bool,
     /// The outputs exist, so no solver is needed.
-    pub given_outputs: bool,
+    pub needs_no_solver: bool,
     pub diff_size: DiffSize,
 }
 
@@ -116,7 +116,7 @@ impl Selector {
         let settings =
             Settings { solution, ..self.options.flags.clone() }.or(configured.cloned().unwrap_or_default());
         let built_in = name.as_ref().and_then(|name| problems::find(&name.text));
-        if built_in.is_none() && settings.solution.is_none() && !self.options.given_outputs {
+        if built_in.is_none() && settings.solution.is_none() && !self.options.needs_no_solver {
             return None;
         }
         let (solver, judge) = match (self.solver(&settings), self.judge(&settings, built_in.is_some())) {
@@ -138,7 +138,7 @@ impl Selector {
     }
 
     fn solver(&mut self, settings: &Settings) -> Result<Solver> {
-        if self.options.given_outputs {
+        if self.options.needs_no_solver {
             return Ok(Solver::Given);
         }
         let Some(solution) = &settings.solution else { return Ok(Solver::BuiltIn) };

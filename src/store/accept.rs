@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::note::{Claim, Ownership};
 use super::output_dir::Writer;
 use super::resolver::OutputResolver;
 use crate::discover::{AnswerSource, Case, join};
 use crate::disk::modified;
+use crate::note::{Claim, Ownership};
 
 /// An output that could become the answer.
 pub enum Candidate {
@@ -30,11 +30,11 @@ impl OutputResolver<'_> {
         let Some(dir) = self.target() else { return Ok(Candidate::None) };
         let mut candidate = Candidate::None;
         for (name, must_be_owned) in [(self.out_name(case), true), (self.actual_name(case), false)] {
-            if !dir.read(writer, &name, into)? || (must_be_owned && !dir.owns(&name, into)) {
+            if !dir.read(writer, &name, into)? || (must_be_owned && !dir.note.owns(&name, into)) {
                 continue;
             }
             let path = join(&dir.path, &name);
-            let is_stale = match dir.ownership(&Claim::new(&name, into, Some(input))) {
+            let is_stale = match dir.note.ownership(&Claim::new(&name, into, Some(input))) {
                 Ownership::SameInput => false,
                 Ownership::OtherInput => true,
                 Ownership::InputUnknown | Ownership::Foreign => {

@@ -6,15 +6,13 @@
 //! On NFS and under Wine, appends to one file can overwrite each other. So only the run that made
 //! `.cowbatch-journal` appends to it, and each later one makes `.cowbatch-journal.2`, `.3` and so on.
 
-use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic;
 use crate::disk;
-
-const NAME: &str = ".cowbatch-journal";
+use crate::note::{JOURNAL, journal_parts, part_path, push_part};
 
 /// The journal of a folder, open for one run to append to.
 pub struct Journal {
@@ -41,7 +39,7 @@ impl Journal {
     fn join(folder: &Path) -> io::Result<Option<Self>> {
         let path = part_path(folder, 1);
         if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(io::Error::other(format!("{NAME} is not a regular file")));
+            return Err(io::Error::other(format!("{JOURNAL} is not a regular file")));
         }
         let joined = match open_shared(&path, &mut File::options()) {
             Ok(None) => return Ok(None),
@@ -79,7 +77,7 @@ impl IdleJournal {
             return None;
         }
         let lock = open_exclusive(&path)?;
-        Some(Self { _lock: lock, parts: parts(folder) })
+        Some(Self { _lock: lock, parts: journal_parts(folder) })
     }
 
     pub fn read(&self) -> io::Result<Vec<u8>> {
@@ -94,38 +92,6 @@ impl IdleJournal {
     pub fn remove(self) -> io::Result<()> {
         self.parts.iter().rev().try_for_each(|part| atomic::remove(part))
     }
-}
-
-/// The lines of a journal that may be in use. A part that is gone by now has been merged.
-pub fn read(folder: &Path) -> Vec<u8> {
-    let mut lines: Vec<u8> = Vec::new();
-    for part in parts(folder) {
-        push_part(&mut lines, disk::read(&part).unwrap_or_default());
-    }
-    lines
-}
-
-pub fn is_part(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(NAME.as_bytes())
-}
-
-fn push_part(lines: &mut Vec<u8>, part: Vec<u8>) {
-    if lines.is_empty() {
-        *lines = part;
-        return;
-    }
-    // A killed run may have left half a line.
-    lines.push(b'\n');
-    lines.extend(part);
-}
-
-fn parts(folder: &Path) -> Vec<PathBuf> {
-    let paths = (1..).map(|number| part_path(folder, number));
-    paths.take_while(|path| path.symlink_metadata().is_ok()).collect()
-}
-
-fn part_path(folder: &Path, number: usize) -> PathBuf {
-    if number == 1 { folder.join(NAME) } else { folder.join(format!("{NAME}.{number}")) }
 }
 
 /// `None` if the journal was merged before the lock was granted.
@@ -178,7 +144,7 @@ mod tests {
     use super::*;
 
     fn claims(folder: &Path) -> Vec<String> {
-        let journal = read(folder);
+        let journal = crate::note::read_journal(folder);
         str::from_utf8(&journal).unwrap().split_whitespace().map(str::to_owned).collect()
     }
 
@@ -202,7 +168,7 @@ mod tests {
     fn a_reader_of_a_merged_journal_takes_no_later_claim_with_it() {
         let folder = tempfile::tempdir().unwrap();
         Journal::open(folder.path()).unwrap().append("merged\n").unwrap();
-        let reader = File::open(folder.path().join(NAME)).unwrap();
+        let reader = File::open(folder.path().join(JOURNAL)).unwrap();
         IdleJournal::take(folder.path()).unwrap().remove().unwrap();
         Journal::open(folder.path()).unwrap().append("later\n").unwrap();
         drop(reader);

@@ -7,15 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::output_dir::{Expect, OutputDir, Writer};
+use crate::discover::CaseData;
 use crate::disk;
+use crate::note::NoteReader;
 use crate::text::show;
-
-/// The input and the answer of a case that is in memory only.
-#[derive(Debug, Clone, Default)]
-pub struct NewCase {
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
-}
 
 /// Writes cases called `NAME.1`, `NAME.2` and so on into one folder.
 pub struct SeriesWriter<'a> {
@@ -32,7 +27,7 @@ impl<'a> SeriesWriter<'a> {
         let entries = entries.with_context(|| format!("cannot use the folder {}", show(folder)))?;
         let taken =
             entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_ascii_lowercase()).collect();
-        Ok(Self { name, dir: OutputDir::new(folder), writer: Writer::default(), taken })
+        Ok(Self { name, dir: OutputDir::new(NoteReader::new(folder)), writer: Writer::default(), taken })
     }
 
     fn file(&self, number: usize, ending: &str) -> String {
@@ -53,7 +48,7 @@ impl<'a> SeriesWriter<'a> {
     }
 
     /// Fails if writing `case` under this number would replace a file.
-    pub fn check_free(&self, number: usize, case: &NewCase) -> Result<()> {
+    pub fn check_free(&self, number: usize, case: &CaseData) -> Result<()> {
         let is_same_input = self.holds(number, "in", Some(&case.input));
         let answer_fits =
             self.holds(number, "ans", case.answer.as_deref()) || (case.answer.is_none() && is_same_input);
@@ -69,7 +64,7 @@ impl<'a> SeriesWriter<'a> {
     }
 
     /// A new answer never stands beside an old input, and a new case is never there without its answer.
-    pub fn write(&mut self, number: usize, case: &NewCase) -> Result<()> {
+    pub fn write(&mut self, number: usize, case: &CaseData) -> Result<()> {
         let mut files = [("ans", case.answer.as_deref()), ("in", Some(&*case.input))];
         if self.is_taken(number, "in") {
             files.reverse();
@@ -96,25 +91,23 @@ impl<'a> SeriesWriter<'a> {
     }
 }
 
-impl NewCase {
-    /// Writes it as the first free `NAME.k`, or finds that it is there. Returns the input's path.
-    pub fn save(&self, folder: &Path, name: &str) -> Result<PathBuf> {
-        let mut series = SeriesWriter::new(folder, name)?;
-        let mut number = 1;
-        while ["in", "ans", "expected", "out"].iter().any(|ending| series.is_taken(number, ending)) {
-            let has_answer = self.answer.is_none() || series.holds(number, "ans", self.answer.as_deref());
-            if has_answer && series.holds(number, "in", Some(&self.input)) {
-                break;
-            }
-            number += 1;
+/// Writes a case as the first free `NAME.k`, or finds that it is there. Returns the input's path.
+pub fn save_case(case: &CaseData, folder: &Path, name: &str) -> Result<PathBuf> {
+    let mut series = SeriesWriter::new(folder, name)?;
+    let mut number = 1;
+    while ["in", "ans", "expected", "out"].iter().any(|ending| series.is_taken(number, ending)) {
+        let has_answer = case.answer.is_none() || series.holds(number, "ans", case.answer.as_deref());
+        if has_answer && series.holds(number, "in", Some(&case.input)) {
+            break;
         }
-        let files = [("ans", self.answer.as_deref()), ("in", Some(&*self.input))];
-        let written = files.into_iter().try_for_each(|(ending, bytes)| {
-            let file = series.file(number, ending);
-            bytes.map_or(Ok(()), |bytes| series.dir.write_untracked(&mut series.writer, file.as_ref(), bytes))
-        });
-        let input = folder.join(series.file(number, "in"));
-        series.finish();
-        written.map(|()| input)
+        number += 1;
     }
+    let files = [("ans", case.answer.as_deref()), ("in", Some(&*case.input))];
+    let written = files.into_iter().try_for_each(|(ending, bytes)| {
+        let file = series.file(number, ending);
+        bytes.map_or(Ok(()), |bytes| series.dir.write_untracked(&mut series.writer, file.as_ref(), bytes))
+    });
+    let input = folder.join(series.file(number, "in"));
+    series.finish();
+    written.map(|()| input)
 }

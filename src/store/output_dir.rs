@@ -5,19 +5,16 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
 use super::atomic;
 use super::journal::{IdleJournal, Journal};
-use super::note::{self, Claim, Note, Ownership};
+use super::merge::merge_journal;
 use crate::disk::{self, Disk};
+use crate::note::{self, Claim, NoteReader, Ownership};
 use crate::schedule::lock;
 use crate::text::show;
-
-/// How far a file's time may lag behind the clock. FAT counts in steps of two seconds.
-const TIME_RESOLUTION: Duration = Duration::from_secs(3);
 
 /// One thread's means of writing.
 #[derive(Default)]
@@ -52,49 +49,14 @@ enum Existing {
 
 pub struct OutputDir {
     pub path: PathBuf,
-    /// It is read only when a file's owner is needed, and kept with the time of reading.
-    note: Mutex<Option<(Arc<Note>, SystemTime)>>,
+    pub note: Arc<NoteReader>,
     /// Opened before the first write.
     journal: Mutex<Option<io::Result<Journal>>>,
 }
 
 impl OutputDir {
-    pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), note: Mutex::default(), journal: Mutex::default() }
-    }
-
-    /// The note, read again if it is older than `since`.
-    fn note(&self, since: SystemTime) -> Arc<Note> {
-        let mut cached = lock(&self.note);
-        cached.take_if(|(_, loaded)| *loaded < since);
-        let load = || {
-            let now = SystemTime::now();
-            (Arc::new(Note::load(&self.path)), now)
-        };
-        Arc::clone(&cached.get_or_insert_with(load).0)
-    }
-
-    /// Whether cowbatch wrote `bytes`, which were just read from the file called `name`.
-    pub fn owns(&self, name: &OsStr, bytes: &[u8]) -> bool {
-        let claims = |note: &Note, bytes: &[u8]| {
-            !note.is_empty() && note.ownership(&Claim::new(name, bytes, None)) != Ownership::Foreign
-        };
-        let path = self.path.join(name);
-        // cowbatch never makes a link.
-        let Some(metadata) = path.symlink_metadata().ok().filter(|found| found.is_file()) else {
-            return false;
-        };
-        if claims(&self.note(SystemTime::UNIX_EPOCH), bytes) {
-            return true;
-        }
-        // Another run may have written the file since the note was read, or even since the bytes were.
-        let written = metadata.modified().ok().and_then(|time| time.checked_add(TIME_RESOLUTION));
-        let note = self.note(written.unwrap_or_else(SystemTime::now));
-        claims(&note, bytes) || (!note.is_empty() && disk::read(&path).is_ok_and(|now| claims(&note, &now)))
-    }
-
-    pub fn ownership(&self, claim: &Claim) -> Ownership {
-        self.note(SystemTime::UNIX_EPOCH).ownership(claim)
+    pub fn new(note: Arc<NoteReader>) -> Self {
+        Self { path: note.path.clone(), note, journal: Mutex::default() }
     }
 
     /// Makes the file hold `bytes`, as one that cowbatch may replace later. It was made from `input`.
@@ -129,7 +91,7 @@ impl OutputDir {
         let existing = self.inspect(writer, name, bytes, expect)?;
         if let Existing::Identical = existing {
             // The file is not rewritten and keeps its owner, but the note must record a changed input.
-            return match claim.map(|claim| (claim, self.ownership(claim))) {
+            return match claim.map(|claim| (claim, self.note.ownership(claim))) {
                 Some((claim, Ownership::InputUnknown | Ownership::OtherInput)) => self.log(&claim.lines),
                 _ => Ok(()),
             };
@@ -180,7 +142,11 @@ impl OutputDir {
             return Ok(Existing::Foreign);
         }
         let is_leftover = expect == Expect::Leftover && writer.old.is_empty();
-        Ok(if is_leftover || self.owns(name, &writer.old) { Existing::Disposable } else { Existing::Foreign })
+        Ok(if is_leftover || self.note.owns(name, &writer.old) {
+            Existing::Disposable
+        } else {
+            Existing::Foreign
+        })
     }
 
     /// Appends to the journal. While it is open, no other run clears this one's temporary files.
@@ -212,7 +178,8 @@ impl OutputDir {
     }
 
     pub fn remove_if_owned(&self, writer: &mut Writer, name: &OsStr) {
-        if writer.disk.read(&self.path, name, &mut writer.old).is_err() || !self.owns(name, &writer.old) {
+        if writer.disk.read(&self.path, name, &mut writer.old).is_err() || !self.note.owns(name, &writer.old)
+        {
             return;
         }
         let remove = || disk::retry_while_busy(|| fs::remove_file(self.path.join(name)));
@@ -238,7 +205,7 @@ impl OutputDir {
 
     /// Unless another run still writes here, merges the journal and clears up after killed runs.
     pub fn close(&self, writer: &mut Writer) {
-        *lock(&self.note) = None;
+        self.note.forget();
         let own = lock(&self.journal).take().and_then(Result::ok);
         let made_first_part = own.is_some_and(|journal| journal.is_first_part());
         let Some(journal) = IdleJournal::take(&self.path) else { return };
@@ -251,7 +218,7 @@ impl OutputDir {
     }
 
     fn merge(&self, journal: IdleJournal) -> Result<()> {
-        Note::merge(&self.path, &journal.read()?)?;
+        merge_journal(&self.path, &journal.read()?)?;
         Ok(journal.remove()?)
     }
 

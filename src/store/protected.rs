@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::resolver::{OutputResolver, Policy};
-use crate::discover::{AnswerSource, Case, Entry, Kind, Reader, Suite, is_case_file};
-use crate::disk::{here, parent};
+use super::resolver::OutputResolver;
+use crate::discover::{AnswerSource, Case, Entry, Folder, Kind, Reader, Suite, is_case_file};
+use crate::disk::{here, parent, real_path};
 
 /// The system gives up on longer chains of links too.
 const MAX_LINKS: usize = 40;
@@ -27,17 +27,17 @@ impl ProtectedPaths {
     }
 
     /// Adds the input and the answers. An `X.out` is added unless it is surely not the answer.
-    fn add_case(&mut self, resolver: &OutputResolver, reader: &mut Reader, case: &Case) {
-        self.add(resolver.folder.path_of(&case.input));
+    fn add_case(&mut self, folder: &Folder, reader: &mut Reader, case: &Case) {
+        self.add(folder.path_of(&case.input));
         for (entry, source) in case.possible_answers() {
             let may_be_output =
                 matches!(source, AnswerSource::Out | AnswerSource::TwinOut | AnswerSource::AnswerFolder);
             let is_output = may_be_output
-                && resolver
+                && folder
                     .answer(reader, case, None, &mut Vec::new())
                     .is_ok_and(|found| found.is_none_or(|found| found.source != source));
             if !is_output {
-                self.add(resolver.folder.path_of(entry));
+                self.add(folder.path_of(entry));
             }
         }
     }
@@ -48,16 +48,35 @@ impl ProtectedPaths {
     }
 }
 
-/// A resolver for each folder of the suite, and the files that must not be written.
-pub fn resolvers<'a>(suite: &'a Suite, policy: &'a Policy) -> (Vec<OutputResolver<'a>>, ProtectedPaths) {
-    let out_dir = policy.out_dir.as_deref().map(real_path);
-    let mut resolvers: Vec<OutputResolver> =
-        suite.folders.iter().map(|folder| OutputResolver::new(folder, policy, out_dir.as_deref())).collect();
+/// Where the outputs of a suite go, and the files that must not be written.
+pub struct OutputStore<'a> {
+    resolvers: Vec<OutputResolver<'a>>,
+    pub protected: ProtectedPaths,
+}
+
+impl<'a> OutputStore<'a> {
+    pub fn new(suite: &'a Suite, out_dir: Option<&'a Path>) -> Self {
+        let real_out_dir = out_dir.map(real_path);
+        let resolver = |folder: &'a Folder| OutputResolver::new(folder, out_dir, real_out_dir.as_deref());
+        let mut resolvers: Vec<OutputResolver> = suite.folders.iter().map(resolver).collect();
+        let protected = protected_paths(&resolvers);
+        for resolver in &mut resolvers {
+            resolver.protected = protected.0.get(&resolver.real_target).cloned().unwrap_or_default();
+        }
+        Self { resolvers, protected }
+    }
+
+    pub fn of(&self, folder: &Folder) -> &OutputResolver<'a> {
+        &self.resolvers[folder.id]
+    }
+}
+
+fn protected_paths(resolvers: &[OutputResolver]) -> ProtectedPaths {
     let targets: HashSet<&Path> = resolvers.iter().map(|resolver| &*resolver.real_target).collect();
 
     let mut protected = ProtectedPaths::default();
     let mut reader = Reader::default();
-    for resolver in &resolvers {
+    for resolver in resolvers {
         let folder = resolver.folder;
         if let Some(zip) = folder.archive() {
             protected.add(zip.to_owned());
@@ -75,26 +94,9 @@ pub fn resolvers<'a>(suite: &'a Suite, policy: &'a Policy) -> (Vec<OutputResolve
                     .possible_answers()
                     .any(|(entry, source)| is_unusual(entry) || source == AnswerSource::Pattern);
             if takes_other_outputs || has_unusual_file {
-                protected.add_case(resolver, &mut reader, case);
+                protected.add_case(folder, &mut reader, case);
             }
         }
     }
-    for resolver in &mut resolvers {
-        resolver.protected = protected.0.get(&resolver.real_target).cloned().unwrap_or_default();
-    }
-    (resolvers, protected)
-}
-
-/// The real path of a folder that need not exist yet.
-fn real_path(path: &Path) -> PathBuf {
-    let mut real = std::env::current_dir().unwrap_or_default();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
-    real
+    protected
 }

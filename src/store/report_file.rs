@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use super::protected::ProtectedPaths;
-use super::{atomic, journal, note, output_dir};
+use super::{atomic, output_dir};
 use crate::discover::is_case_file;
 use crate::disk::{self, parent};
+use crate::note;
 use crate::text::show;
 
 pub struct ReportFile {
@@ -51,7 +52,7 @@ fn check(path: &Path, protected: &ProtectedPaths) -> Result<()> {
         |name: &&std::ffi::OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
     let name = path.file_name().filter(ends_in_name).context("it is not the name of a file")?;
     let is_data =
-        is_case_file(name) || name == note::NAME || journal::is_part(name) || protected.covers(path);
+        is_case_file(name) || name == note::NAME || note::is_journal_part(name) || protected.covers(path);
     ensure!(!is_data, "that is the name of an input, an answer or an output");
     disk::check_name(name)?;
     match path.symlink_metadata() {

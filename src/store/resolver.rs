@@ -7,27 +7,18 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::answer::FoundAnswer;
 use super::output_dir::{Expect, OutputDir, Writer};
-use crate::discover::{AnswerSource, Case, Entry, Folder, Reader, join};
+use crate::discover::{AnswerSource, Case, Entry, Folder, FoundAnswer, Reader, join};
 use crate::disk;
+use crate::note::NoteReader;
 use crate::schedule::lock;
 use crate::text::show;
 
-/// The options that bear on the rule for `X.out`.
-#[derive(Debug, Default)]
-pub struct Policy {
-    pub out_dir: Option<PathBuf>,
-    /// No `X.out` beside an input is an answer.
-    pub overwrite: bool,
-    /// The outputs exist already, so the file where an output belongs is not the answer.
-    pub given_outputs: bool,
-    pub has_warned_of_read_only: AtomicBool,
-}
+static HAS_WARNED_OF_READ_ONLY: AtomicBool = AtomicBool::new(false);
 
 /// What a solution made of a case.
 #[derive(Clone, Copy)]
@@ -44,14 +35,13 @@ pub struct Output<'a> {
 /// A folder of cases, with the folders that its answers and outputs are in.
 pub struct OutputResolver<'a> {
     pub folder: &'a Folder,
-    policy: &'a Policy,
+    out_dir: Option<&'a Path>,
     pub(super) beside: Arc<OutputDir>,
     /// Under `--out-dir`, unless that comes to the folder itself.
-    mirror: Option<Arc<OutputDir>>,
+    mirror: Option<OutputDir>,
     is_mirror_made: AtomicBool,
     /// The other folders that hold its answers or take its outputs.
     others: Mutex<BTreeMap<PathBuf, Arc<OutputDir>>>,
-    pub(super) has_answers: OnceLock<bool>,
     /// The real path of the folder that takes the outputs.
     pub(super) real_target: PathBuf,
     /// The names there that are inputs or answers of this run, by a link or by an option.
@@ -59,29 +49,19 @@ pub struct OutputResolver<'a> {
 }
 
 impl<'a> OutputResolver<'a> {
-    pub(super) fn new(folder: &'a Folder, policy: &'a Policy, real_out_dir: Option<&Path>) -> Self {
-        let under = |top: &Path| top.iter().chain(&folder.mirror).collect::<PathBuf>();
-        let real_target = real_out_dir.map_or_else(|| folder.real.clone(), under);
-        let mirror = match &policy.out_dir {
-            Some(out_dir) if real_target != folder.real => Some(Arc::new(OutputDir::new(&under(out_dir)))),
-            _ => None,
-        };
+    pub(super) fn new(folder: &'a Folder, out_dir: Option<&'a Path>, real_out_dir: Option<&Path>) -> Self {
+        let real_target = real_out_dir.map_or_else(|| folder.real.clone(), |top| mirror_under(top, folder));
+        let mirror = out_dir.filter(|_| real_target != folder.real).map(|top| mirror_under(top, folder));
         Self {
             folder,
-            policy,
-            beside: Arc::new(OutputDir::new(&folder.path)),
-            mirror,
+            out_dir,
+            beside: Arc::new(OutputDir::new(Arc::clone(&folder.note))),
+            mirror: mirror.map(|path| OutputDir::new(NoteReader::new(&path))),
             is_mirror_made: AtomicBool::new(false),
             others: Mutex::default(),
-            has_answers: OnceLock::new(),
             real_target,
             protected: HashSet::new(),
         }
-    }
-
-    /// Whether the options say that no `X.out` beside an input is an answer.
-    pub(super) fn out_is_output(&self) -> bool {
-        self.policy.overwrite || (self.policy.given_outputs && self.mirror.is_none())
     }
 
     pub(super) fn dir_of(&self, entry: &Entry) -> Arc<OutputDir> {
@@ -89,9 +69,8 @@ impl<'a> OutputResolver<'a> {
     }
 
     fn other_dir(&self, path: &Path) -> Arc<OutputDir> {
-        Arc::clone(
-            lock(&self.others).entry(path.to_owned()).or_insert_with(|| Arc::new(OutputDir::new(path))),
-        )
+        let new = || Arc::new(OutputDir::new(NoteReader::new(path)));
+        Arc::clone(lock(&self.others).entry(path.to_owned()).or_insert_with(new))
     }
 
     /// The folder that takes the outputs. A zip has none without `--out-dir`.
@@ -141,15 +120,7 @@ impl<'a> OutputResolver<'a> {
 
     /// Where several solutions share a case, none writes beside the input.
     fn shared_case_dir(&self, subfolder: &str) -> Option<PathBuf> {
-        Some(
-            self.policy
-                .out_dir
-                .as_ref()?
-                .iter()
-                .chain(&self.folder.mirror)
-                .collect::<PathBuf>()
-                .join(subfolder),
-        )
+        Some(mirror_under(self.out_dir?, self.folder).join(subfolder))
     }
 
     /// Writes an output where it belongs, and returns its path if it was kept.
@@ -175,7 +146,7 @@ impl<'a> OutputResolver<'a> {
         };
         // A read-only folder or a file that is held open costs the output, but not the verdict.
         if self.mirror.is_none() && dir.is_read_only() {
-            if !self.policy.has_warned_of_read_only.swap(true, Ordering::Relaxed) {
+            if !HAS_WARNED_OF_READ_ONLY.swap(true, Ordering::Relaxed) {
                 writer.warnings.push(format!(
                     "{cause:#}; outputs were not kept in read-only folders, and --out-dir can take them"
                 ));
@@ -199,7 +170,7 @@ impl<'a> OutputResolver<'a> {
         output: Output,
         subfolder: &str,
     ) -> Result<Option<PathBuf>> {
-        let (Some(out_dir), Some(path)) = (&self.policy.out_dir, self.shared_case_dir(subfolder)) else {
+        let (Some(out_dir), Some(path)) = (self.out_dir, self.shared_case_dir(subfolder)) else {
             return Ok(None);
         };
         make_below(out_dir, &self.folder.mirror.join(subfolder))?;
@@ -236,12 +207,12 @@ impl<'a> OutputResolver<'a> {
                 .find(|other| other.stem().eq_ignore_ascii_case(case.stem()))
                 .unwrap_or(case);
             ensure!(
-                std::ptr::eq(twin, case),
+                twin.id == case.id,
                 "cannot keep its output: here it would have the same name as that of {}",
                 show(&*twin.input.name)
             );
         }
-        if let (Some(out_dir), Some(_)) = (&self.policy.out_dir, &self.mirror)
+        if let (Some(out_dir), Some(_)) = (self.out_dir, &self.mirror)
             && !self.is_mirror_made.load(Ordering::Acquire)
         {
             make_below(out_dir, &self.folder.mirror)?;
@@ -249,7 +220,7 @@ impl<'a> OutputResolver<'a> {
         }
         let expect = if !is_listed && self.mirror.is_none() {
             Expect::Nothing
-        } else if self.may_have_empty_answer(case, output.problem) {
+        } else if self.folder.may_have_empty_answer(case, output.problem) {
             Expect::Anything
         } else {
             Expect::Leftover
@@ -280,10 +251,21 @@ impl<'a> OutputResolver<'a> {
         if self.folder.archive().is_none() && (self.mirror.is_none() || self.beside.is_open()) {
             self.beside.close(writer);
         }
-        for dir in self.mirror.iter().chain(std::mem::take(&mut *lock(&self.others)).values()) {
+        for dir in
+            self.mirror.iter().chain(std::mem::take(&mut *lock(&self.others)).values().map(|dir| &**dir))
+        {
             dir.close(writer);
         }
     }
+}
+
+fn mirror_under(top: &Path, folder: &Folder) -> PathBuf {
+    top.iter().chain(&folder.mirror).collect()
+}
+
+/// Whether the folder's outputs are beside its inputs, as they are unless `--out-dir` leads elsewhere.
+pub fn is_output_beside(folder: &Folder, out_dir: Option<&Path>) -> bool {
+    out_dir.is_none_or(|top| mirror_under(&disk::real_path(top), folder) == folder.real)
 }
 
 /// Makes the folders of `below` under `top`, none of which may be a link.

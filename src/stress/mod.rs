@@ -12,12 +12,12 @@ pub use self::search::{Inputs, Search, SearchResult};
 pub use self::shrink::{Counterexample, Shrinker};
 pub use self::tester::{Failure, Outcome, Tester, prepare_tool};
 
+use crate::discover::CaseData;
 use crate::problems::Problem;
-use crate::store::NewCase;
 
 /// A case of a built-in problem, with its answer.
-pub fn built_in_case(problem: &dyn Problem, seed: u64, index: usize) -> NewCase {
+pub fn built_in_case(problem: &dyn Problem, seed: u64, index: usize) -> CaseData {
     let (parsed, mut answer) = (problem.generate(seed, index), Vec::new());
     parsed.solve(&mut answer);
-    NewCase { input: parsed.to_string().into(), answer: Some(answer) }
+    CaseData { input: parsed.to_string().into(), answer: Some(answer) }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::tester::is_accepted;
 use crate::compile::Program;
+use crate::discover::CaseData;
 use crate::format::{self, Format};
 use crate::job::Job;
-use crate::store::NewCase;
 use crate::text::show;
 use crate::worker::{Worker, Workers};
 
@@ -28,7 +28,7 @@ impl OfficialTests {
     pub fn read(jobs: &[Job], workers: &Workers) -> Self {
         let read = |worker: &mut Worker, index: usize| {
             let job = &jobs[index];
-            let NewCase { input, answer } = job.read_case(worker).ok()?;
+            let CaseData { input, answer } = job.read_case(worker).ok()?;
             Some(OfficialTest { path: job.input_path(), input, answer })
         };
         let mut tests: Vec<OfficialTest> = Vec::new();

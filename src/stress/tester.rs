@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::reference::Reference;
 use crate::compile::Program;
+use crate::discover::CaseData;
 use crate::execute::{Io, Limits, RunInput};
 use crate::job::{Job, Surroundings};
 use crate::pipeline::{Evaluation, Plan, parse};
 use crate::problems::{self, Problem};
-use crate::store::NewCase;
 use crate::verdict::{Judgement, Status, Verdict};
 use crate::worker::{Worker, Workers};
 
@@ -36,7 +36,7 @@ pub enum Outcome {
 
 #[derive(Clone)]
 pub struct Failure {
-    pub case: NewCase,
+    pub case: CaseData,
     pub evaluation: Evaluation,
 }
 
@@ -68,15 +68,15 @@ impl<'a> Tester<'a> {
             return Outcome::Rejected;
         }
         match self.answer(worker, &input) {
-            Ok(answer) => self.try_case(worker, NewCase { input, answer }),
+            Ok(answer) => self.try_case(worker, CaseData { input, answer }),
             Err(judgement) => Outcome::Trouble(Failure {
-                case: NewCase { input, answer: None },
+                case: CaseData { input, answer: None },
                 evaluation: judgement.into(),
             }),
         }
     }
 
-    pub fn try_case(&self, worker: &mut Worker, case: NewCase) -> Outcome {
+    pub fn try_case(&self, worker: &mut Worker, case: CaseData) -> Outcome {
         let mut evaluation = self.surroundings.with_test(&case.input, case.answer.as_deref(), |test| {
             self.plan.evaluate(&mut worker.buffers, test)
         });

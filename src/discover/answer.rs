@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::resolver::OutputResolver;
-use crate::discover::{AnswerSource, Case, Entry, Kind, Reader};
+use super::case::{Case, Folder, Reader};
+use super::entry::{Entry, Kind};
+use super::layout::AnswerSource;
 use crate::problems;
 use crate::text::{decode, show};
 use crate::tokens::Tokens;
@@ -14,7 +15,7 @@ pub struct FoundAnswer<'c> {
     pub source: AnswerSource,
 }
 
-impl OutputResolver<'_> {
+impl Folder {
     /// Reads the answer of a case of `problem` into `into`, if it has one.
     pub fn answer<'c>(
         &self,
@@ -46,7 +47,7 @@ impl OutputResolver<'_> {
                 *into = other;
                 return Ok(Some(rival));
             }
-            let [first, second] = [best, rival].map(|answer| show(self.folder.path_of(answer.entry)));
+            let [first, second] = [best, rival].map(|answer| show(self.path_of(answer.entry)));
             ensure!(may_be_copy || agree(into, &other), "the answers {first} and {second} disagree");
         }
         Ok(Some(best))
@@ -61,10 +62,10 @@ impl OutputResolver<'_> {
         into: &mut Vec<u8>,
     ) -> Result<bool> {
         let FoundAnswer { entry, source } = candidate;
-        if source == AnswerSource::Out && self.out_is_output() {
+        if source == AnswerSource::Out && self.out_is_output {
             return Ok(false);
         }
-        reader.read(self.folder, entry, into)?;
+        reader.read(self, entry, into)?;
         Ok(match source {
             AnswerSource::Out | AnswerSource::TwinOut if into.is_empty() => {
                 !self.is_own_output(entry, into) && self.may_have_empty_answer(case, problem)
@@ -82,11 +83,11 @@ impl OutputResolver<'_> {
     }
 
     fn is_own_output(&self, entry: &Entry, bytes: &[u8]) -> bool {
-        entry.kind == Kind::File && self.dir_of(entry).owns(&entry.name, bytes)
+        entry.kind == Kind::File && self.note_of(entry).owns(&entry.name, bytes)
     }
 
     /// A failed program leaves an empty `NAME.out`. But where the cases around have answers, so has this one.
-    pub(super) fn may_have_empty_answer(&self, case: &Case, problem: Option<&str>) -> bool {
+    pub fn may_have_empty_answer(&self, case: &Case, problem: Option<&str>) -> bool {
         if case.is_numbered() {
             return true;
         }
@@ -97,13 +98,13 @@ impl OutputResolver<'_> {
         }
         *self
             .has_answers
-            .get_or_init(|| self.folder.cases.iter().any(|sibling| self.has_answer_with_content(sibling)))
+            .get_or_init(|| self.cases.iter().any(|sibling| self.has_answer_with_content(sibling)))
     }
 
     fn has_answer_with_content(&self, case: &Case) -> bool {
         let (mut reader, mut bytes) = (Reader::default(), Vec::new());
         case.possible_answers().any(|(entry, _)| {
-            let is_read = reader.read(self.folder, entry, &mut bytes).is_ok();
+            let is_read = reader.read(self, entry, &mut bytes).is_ok();
             is_read
                 && !bytes.is_empty()
                 && (!entry.name.as_encoded_bytes().ends_with(b".out") || !self.is_own_output(entry, &bytes))

@@ -1,0 +1,241 @@
+//! The `.cowbatch` note: which files of a folder cowbatch wrote, by a hash of their content.
+//!
+//! ```text
+//! cowbatch 1
+//! 3f1c0a6e5d2b47c8a9e07d6b1f5c2e84 lamps.out
+//! 0b7d42c19e6f38a5d1c47e90b2a6f513 lamps.out/input
+//! end
+//! ```
+//!
+//! A line that ends in `/input` has the hash of the input that the file above it was made from.
+//! A note that is not exactly so claims nothing: doubt falls on the side of keeping a file.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use bstr::ByteSlice;
+use twox_hash::{XxHash3_64, XxHash3_128};
+
+use crate::disk;
+use crate::schedule::lock;
+
+pub const NAME: &str = ".cowbatch";
+pub const JOURNAL: &str = ".cowbatch-journal";
+/// How far a file's time may lag behind the clock. FAT counts in steps of two seconds.
+const TIME_RESOLUTION: Duration = Duration::from_secs(3);
+pub const VERSION: u64 = 1;
+pub const HASH_WIDTH: usize = 32;
+const INPUT_MARK: &str = "/input";
+
+/// That cowbatch wrote some bytes under some name, as lines of the note.
+pub struct Claim {
+    pub lines: String,
+    file_line_length: usize,
+}
+
+impl Claim {
+    pub fn new(name: &OsStr, bytes: &[u8], input: Option<&[u8]>) -> Self {
+        let mut lines = String::with_capacity(2 * (HASH_WIDTH + name.len() + INPUT_MARK.len()));
+        push_line(&mut lines, XxHash3_128::oneshot(bytes), name);
+        let file_line_length = lines.len();
+        lines.push('\n');
+        if let Some(input) = input {
+            push_line(&mut lines, XxHash3_128::oneshot(input), name);
+            lines.extend([INPUT_MARK, "\n"]);
+        }
+        Self { lines, file_line_length }
+    }
+
+    /// A claim that fits no file, so that the next merge looks at the file and finds it gone.
+    pub fn removed(name: &OsStr) -> Self {
+        let mut lines = String::new();
+        push_line(&mut lines, 0, name);
+        Self { file_line_length: lines.len(), lines: lines + "\n" }
+    }
+
+    fn entry(&self) -> NoteEntry<'_> {
+        let (file, input) = self.lines.as_bytes().split_at(self.file_line_length);
+        NoteEntry { file, input: input.get(1..input.len() - 1) }
+    }
+}
+
+fn push_line(line: &mut String, hash: u128, name: &OsStr) {
+    line.extend(
+        hash.to_be_bytes()
+            .into_iter()
+            .flat_map(|byte| [byte >> 4, byte & 15])
+            .map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])),
+    );
+    line.push(' ');
+    line.extend(name.as_encoded_bytes().escape_ascii().map(char::from));
+}
+
+/// A file's line, and that of its input.
+#[derive(Clone, Copy)]
+pub struct NoteEntry<'a> {
+    pub file: &'a [u8],
+    pub input: Option<&'a [u8]>,
+}
+
+impl<'a> NoteEntry<'a> {
+    pub fn name(&self) -> &'a [u8] {
+        &self.file[HASH_WIDTH + 1..]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ownership {
+    Foreign,
+    /// cowbatch wrote it, and the note does not say from what.
+    InputUnknown,
+    SameInput,
+    OtherInput,
+}
+
+/// For the hash of each file's line, that of its input's: a small thing to keep for a folder of any size.
+pub struct Note(HashMap<u128, Option<u64>>);
+
+impl Note {
+    pub fn load(folder: &Path) -> Self {
+        // In this order, a claim is seen even while it moves from the journal to the note.
+        let journal = read_journal(folder);
+        Self::new(&disk::read(&folder.join(NAME)).unwrap_or_default(), &journal)
+    }
+
+    pub fn new(note: &[u8], journal: &[u8]) -> Self {
+        let hashes =
+            |entry: NoteEntry| (XxHash3_128::oneshot(entry.file), entry.input.map(XxHash3_64::oneshot));
+        Self(entries(note, journal).into_iter().map(hashes).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn ownership(&self, claim: &Claim) -> Ownership {
+        let NoteEntry { file, input } = claim.entry();
+        match self.0.get(&XxHash3_128::oneshot(file)) {
+            None => Ownership::Foreign,
+            Some(&noted) if noted == input.map(XxHash3_64::oneshot) => Ownership::SameInput,
+            Some(None) => Ownership::InputUnknown,
+            Some(Some(_)) => Ownership::OtherInput,
+        }
+    }
+}
+
+/// Says which files of one folder are cowbatch's. It reads the note only when it is asked.
+#[derive(Default)]
+pub struct NoteReader {
+    pub path: PathBuf,
+    /// With the time when it was read.
+    note: Mutex<Option<(Arc<Note>, SystemTime)>>,
+}
+
+impl NoteReader {
+    pub fn new(folder: &Path) -> Arc<Self> {
+        Arc::new(Self { path: folder.to_owned(), note: Mutex::default() })
+    }
+
+    /// Frees the memory of a folder that is done.
+    pub fn forget(&self) {
+        *lock(&self.note) = None;
+    }
+
+    /// The note, read again if it is older than `since`.
+    fn note(&self, since: SystemTime) -> Arc<Note> {
+        let mut cached = lock(&self.note);
+        cached.take_if(|(_, loaded)| *loaded < since);
+        let load = || {
+            let now = SystemTime::now();
+            (Arc::new(Note::load(&self.path)), now)
+        };
+        Arc::clone(&cached.get_or_insert_with(load).0)
+    }
+
+    /// Whether cowbatch wrote `bytes`, which were just read from the file called `name`.
+    pub fn owns(&self, name: &OsStr, bytes: &[u8]) -> bool {
+        let claims = |note: &Note, bytes: &[u8]| {
+            !note.is_empty() && note.ownership(&Claim::new(name, bytes, None)) != Ownership::Foreign
+        };
+        let path = self.path.join(name);
+        // cowbatch never makes a link.
+        let Some(metadata) = path.symlink_metadata().ok().filter(|found| found.is_file()) else {
+            return false;
+        };
+        if claims(&self.note(SystemTime::UNIX_EPOCH), bytes) {
+            return true;
+        }
+        // Another run may have written the file since the note was read, or even since the bytes were.
+        let written = metadata.modified().ok().and_then(|time| time.checked_add(TIME_RESOLUTION));
+        let note = self.note(written.unwrap_or_else(SystemTime::now));
+        claims(&note, bytes) || (!note.is_empty() && disk::read(&path).is_ok_and(|now| claims(&note, &now)))
+    }
+
+    pub fn ownership(&self, claim: &Claim) -> Ownership {
+        self.note(SystemTime::UNIX_EPOCH).ownership(claim)
+    }
+}
+
+/// Those of the note, or none if anything in it is amiss; then the whole lines of the journal.
+pub fn entries<'a>(note: &'a [u8], journal: &'a [u8]) -> Vec<NoteEntry<'a>> {
+    let is_entry = |line: &&[u8]| {
+        line.get(HASH_WIDTH) == Some(&b' ') && line[..HASH_WIDTH].iter().all(u8::is_ascii_hexdigit)
+    };
+    let mut noted = note.lines();
+    noted.next();
+    let is_whole = version(note) == Some(VERSION)
+        && noted.next_back() == Some(b"end")
+        && noted.clone().all(|line| is_entry(&line));
+    if !is_whole {
+        noted = b"".lines();
+    }
+    let mut entries: Vec<NoteEntry> = Vec::new();
+    for line in noted.chain(journal.lines().filter(is_entry)) {
+        match (line[HASH_WIDTH + 1..].strip_suffix(INPUT_MARK.as_bytes()), entries.last_mut()) {
+            (None, _) => entries.push(NoteEntry { file: line, input: None }),
+            (Some(name), Some(last)) if last.name() == name => last.input = Some(line),
+            (Some(_), _) => {}
+        }
+    }
+    entries
+}
+
+pub fn version(note: &[u8]) -> Option<u64> {
+    let first_word = note.strip_prefix(b"cowbatch ")?.split(u8::is_ascii_whitespace).next()?;
+    str::from_utf8(first_word).ok()?.parse().ok()
+}
+
+/// The lines of a journal that may be in use. A part that is gone by now has been merged.
+pub fn read_journal(folder: &Path) -> Vec<u8> {
+    let mut lines: Vec<u8> = Vec::new();
+    for part in journal_parts(folder) {
+        push_part(&mut lines, disk::read(&part).unwrap_or_default());
+    }
+    lines
+}
+
+pub fn is_journal_part(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(JOURNAL.as_bytes())
+}
+
+pub fn push_part(lines: &mut Vec<u8>, part: Vec<u8>) {
+    if lines.is_empty() {
+        *lines = part;
+        return;
+    }
+    // A killed run may have left half a line.
+    lines.push(b'\n');
+    lines.extend(part);
+}
+
+pub fn journal_parts(folder: &Path) -> Vec<PathBuf> {
+    let paths = (1..).map(|number| part_path(folder, number));
+    paths.take_while(|path| path.symlink_metadata().is_ok()).collect()
+}
+
+pub fn part_path(folder: &Path, number: usize) -> PathBuf {
+    if number == 1 { folder.join(JOURNAL) } else { folder.join(format!("{JOURNAL}.{number}")) }
+}

@@ -1,0 +1,136 @@
+//! Merging a journal into its folder's note.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use bstr::{ByteSlice, ByteVec};
+use twox_hash::XxHash3_128;
+
+use super::atomic;
+use crate::disk::{self, Disk};
+use crate::note::{HASH_WIDTH, NAME, NoteEntry, VERSION, entries, version};
+
+pub fn merge_journal(folder: &Path, journal: &[u8]) -> Result<()> {
+    let path = folder.join(NAME);
+    let old = match path.symlink_metadata() {
+        Err(_) => None,
+        Ok(found) => {
+            ensure!(found.is_file(), "it is not a regular file");
+            Some(disk::read(&path)?)
+        }
+    };
+    let note = old.as_deref().unwrap_or_default();
+    if version(note).is_some_and(|version| version > VERSION) {
+        bail!("it is from a newer cowbatch");
+    }
+    let content = |name: &[u8]| disk::read(&folder.join(unescape(name)?)).ok();
+    let entries = entries(note, journal);
+    if old.is_some() {
+        // A large folder's note is not held in memory twice.
+        return Ok(atomic::replace_with(&path, |out| write_merged(out, entries, content))?);
+    }
+    let mut new: Vec<u8> = Vec::new();
+    write_merged(&mut new, entries, content)?;
+    if new.lines().count() > 2 {
+        atomic::create(&mut Disk::default(), folder, NAME.as_ref(), &new)?;
+    }
+    Ok(())
+}
+
+/// A note with one entry for each name. Where claims to a name differ, the file's `content` decides.
+fn write_merged(
+    note: &mut dyn Write,
+    mut entries: Vec<NoteEntry>,
+    content: impl Fn(&[u8]) -> Option<Vec<u8>>,
+) -> io::Result<()> {
+    entries.sort_by_key(NoteEntry::name);
+    writeln!(note, "cowbatch {VERSION}")?;
+    for claims in entries.chunk_by(|a, b| a.name() == b.name()) {
+        let mut latest = claims.last();
+        if claims.iter().any(|claim| claim.file != claims[0].file) {
+            let hash = content(claims[0].name())
+                .map(|bytes| format!("{:0HASH_WIDTH$x}", XxHash3_128::oneshot(&bytes)));
+            latest =
+                hash.and_then(|hash| claims.iter().rfind(|claim| claim.file.starts_with(hash.as_bytes())));
+        }
+        for line in latest.iter().flat_map(|entry| [Some(entry.file), entry.input]).flatten() {
+            note.write_all(line)?;
+            writeln!(note)?;
+        }
+    }
+    writeln!(note, "end")
+}
+
+fn unescape(name: &[u8]) -> Option<std::ffi::OsString> {
+    let unquoted = name.split_str(r"\\").map(|part| part.replace(r"\'", "'").replace("\\\"", "\""));
+    Vec::unescape_bytes(bstr::join(r"\\", unquoted).to_str().ok()?).into_os_string().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::note::{Claim, Note, Ownership};
+
+    fn merged(entries: Vec<NoteEntry>, content: impl Fn(&[u8]) -> Option<Vec<u8>>) -> Vec<u8> {
+        let mut note = Vec::new();
+        write_merged(&mut note, entries, content).unwrap();
+        note
+    }
+
+    const NAMES: [&str; 4] = ["1.out", "it's \"a\" \\'n.out", "new\nline.out", "é.out"];
+
+    fn claim(name: &str, content: &str) -> Claim {
+        Claim::new(name.as_ref(), content.as_bytes(), Some(b"input"))
+    }
+
+    /// Each file holds its own name.
+    fn merge(note: &[u8], claims: &[Claim]) -> Vec<u8> {
+        let journal: String = claims.iter().map(|claim| claim.lines.as_str()).collect();
+        merged(entries(note, journal.as_bytes()), |name| Some(unescape(name)?.into_encoded_bytes()))
+    }
+
+    fn sample() -> Vec<u8> {
+        merge(b"", &NAMES.map(|name| claim(name, name)))
+    }
+
+    fn claimed(note: &[u8]) -> [bool; 4] {
+        NAMES.map(|name| Note::new(note, b"").ownership(&claim(name, name)) == Ownership::SameInput)
+    }
+
+    #[test]
+    fn of_several_claims_to_a_name_the_true_one_stays() {
+        assert_eq!(claimed(&sample()), [true; 4]);
+        assert_eq!(merge(&sample(), &NAMES.map(|name| claim(name, "never written"))), sample());
+        let journal = Claim::removed("1.out".as_ref()).lines;
+        assert_eq!(
+            claimed(&merged(entries(&sample(), journal.as_bytes()), |_| None)),
+            [false, true, true, true]
+        );
+    }
+
+    #[test]
+    fn a_note_cut_off_anywhere_claims_nothing() {
+        for length in 0..sample().len() - 1 {
+            assert_eq!(claimed(&sample()[..length]), [false; 4], "{length}");
+        }
+    }
+
+    #[test]
+    fn damage_never_panics_and_never_claims_other_content() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..20_000 {
+            let mut bytes = sample();
+            for _ in 0..random.usize(1..10) {
+                let at = random.usize(..bytes.len());
+                match random.u8(..3) {
+                    0 => bytes[at] = random.u8(..),
+                    1 => bytes.insert(at, random.u8(..128)),
+                    _ => _ = bytes.remove(at),
+                }
+            }
+            assert_eq!(Note::new(&bytes, &bytes).ownership(&claim("1.out", "an answer")), Ownership::Foreign);
+            assert!(claimed(&merge(&bytes, &[claim("1.out", "1.out")]))[0]);
+        }
+    }
+}
