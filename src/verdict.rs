@@ -106,6 +106,11 @@ impl Judgement {
         Self { shared: true, ..self }
     }
 
+    /// As an error that ends the command, with what the program or its compiler said.
+    pub fn into_error(self) -> anyhow::Error {
+        anyhow::anyhow!(Vec::from_iter(self.message.into_iter().chain(self.stderr)).join("\n"))
+    }
+
     /// The same evidence as an `error`, for a failure of `program` that is not the solution's fault.
     pub fn attribute_to(self, program: &str) -> Self {
         let cause = self.message.as_deref().unwrap_or(self.verdict.word());

@@ -152,7 +152,7 @@ pub struct Debug {
     #[command(flatten)]
     pub judging: JudgeFlags,
     #[command(flatten, next_help_heading = "Shrinking")]
-    pub tools: Tools,
+    pub tools: ToolFlags,
     /// Keep the small failing input and its answer in DIR
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
@@ -325,7 +325,7 @@ pub struct Gen {
     #[arg(long, value_name = "PATH")]
     pub like: Option<PathBuf>,
     #[command(flatten)]
-    pub tools: Tools,
+    pub tools: ToolFlags,
 }
 
 #[derive(Args)]
@@ -349,7 +349,7 @@ pub struct Stress {
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
     #[command(flatten)]
-    pub tools: Tools,
+    pub tools: ToolFlags,
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]
@@ -357,7 +357,7 @@ pub struct Stress {
 }
 
 #[derive(Args)]
-pub struct Tools {
+pub struct ToolFlags {
     /// A right solution, however slow
     #[arg(long, value_name = "FILE")]
     pub reference: Option<PathBuf>,

@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::Context;
-use crate::cli::args::Cases;
+use crate::cli::args::{Cases, ToolFlags};
 use crate::cli::{self, shell};
 use crate::compile::{self, Program};
 use crate::discover::{self, SearchOptions, Suite};
@@ -18,6 +18,7 @@ use crate::report::listing::CaseFiles;
 use crate::schedule::Progress;
 use crate::select::{Assignment, Assignments, Options, Selector, Shard};
 use crate::store::{OutputResolver, Writer};
+use crate::stress::Tools;
 use crate::text::{list, show};
 use crate::verdict::SolverName;
 
@@ -52,6 +53,18 @@ impl Batch {
         Ok(Self { selector, suite, assignments, trouble })
     }
 
+    /// The cases of `--like PATH`, all of which must be fit to run.
+    pub fn like(path: &Path, program: Option<String>, options: Options, context: &Context) -> Result<Self> {
+        let batch = Self::new(
+            &Cases { paths: vec![path.to_owned()], program, ..Cases::default() },
+            options,
+            context,
+        )?;
+        let mut cases = batch.suite.folders.iter().flat_map(|folder| &folder.cases);
+        let fault = cases.find_map(|case| Some(format!("{}: {}", show(path), case.fault.as_ref()?)));
+        fault.or(batch.trouble.clone()).map_or(Ok(batch), |trouble| Err(anyhow!(trouble)))
+    }
+
     /// The jobs of the cases in `shard`, in order.
     pub fn jobs(&self, shard: Option<Shard>) -> Vec<Job<'_>> {
         let cases =
@@ -70,6 +83,15 @@ impl Batch {
         }
         jobs
     }
+}
+
+pub fn load_tools(flags: &ToolFlags, generator: Option<&Path>, selector: &mut Selector) -> Result<Tools> {
+    let mut load = |path: Option<&Path>| path.map(|path| selector.load_tool(path)).transpose();
+    Ok(Tools {
+        generator: load(generator)?,
+        reference: load(flags.reference.as_deref())?,
+        validator: load(flags.validator.as_deref())?,
+    })
 }
 
 pub fn no_cases(search: &SearchOptions) -> String {

@@ -4,20 +4,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::batch::Batch;
-use super::like::{LoadedTools, as_error};
+use super::batch::{Batch, load_tools};
 use super::{Context, written};
 use crate::cli::args::{Debug, ReportFormat};
 use crate::compile::{self, Program};
-use crate::diagnose::{Builds, Investigation};
+use crate::diagnose::{Builds, DebugResult, Investigation};
 use crate::job::Job;
 use crate::pipeline::{Solution, Solver};
-use crate::report::debug::{self as report, DebugResult};
+use crate::report::debug as report;
 use crate::schedule::Progress;
 use crate::select::Options;
 use crate::store::save_case;
 use crate::text::{count, show};
-use crate::verdict::{Status, Verdict};
+use crate::verdict::{Judgement, Status, Verdict};
 use crate::{cli, interrupt};
 
 /// Shrinking stops so long after a solution's first case has started.
@@ -30,7 +29,7 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     if let Some(trouble) = &batch.trouble {
         bail!("{trouble}");
     }
-    let tools = LoadedTools::load(&args.tools, &mut batch.selector)?;
+    let tools = load_tools(&args.tools, None, &mut batch.selector)?;
     let groups = by_solution(&batch.jobs(None), context)?;
     let mut builds: Vec<Builds> = groups.iter().map(|(solution, _)| Builds::of(solution)).collect();
     interrupt::catch()?;
@@ -40,33 +39,22 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     programs.extend(groups.iter().flat_map(|(_, jobs)| jobs[0].plan.programs()).chain(tools.programs()));
     console.start("compiling", programs.len());
     compile::prepare_all(workers, &programs, || console.tick());
-    tools.prepare(context).map_err(as_error)?;
+    tools.prepare(workers).map_err(Judgement::into_error)?;
 
     let mut results: Vec<DebugResult> = Vec::new();
     let mut saving: Result<()> = Ok(());
     for ((solution, jobs), builds) in groups.iter().zip(&mut builds) {
-        let (reference, validator) = (tools.reference.clone(), tools.validator.clone());
         let deadline = Instant::now() + TIME_FOR_EACH_SOLUTION;
-        let investigation = Investigation {
-            jobs,
-            solution,
-            reference,
-            validator,
-            seed: args.seed,
-            deadline,
-            workers,
-            progress: console,
-        };
-        let mut result =
-            DebugResult { diagnosis: investigation.run(builds)?, program: &solution.program, saved: None };
-        if let (Some(folder), Some((_, found))) = (&args.save, &result.diagnosis.small_input) {
+        let setup = context.setup(&tools, args.seed);
+        let mut result = Investigation { jobs, solution, setup, deadline }.run(builds)?;
+        if let (Some(folder), Some((_, found))) = (&args.save, &result.small_input) {
             // What was found is shown even if it cannot be saved.
             match save_case(&found.failure.case, folder, jobs[0].name_to_save_under()) {
                 Ok(path) => result.saved = Some(path),
                 Err(cause) => saving = saving.and(Err(cause)),
             }
         }
-        console.warn_all(result.diagnosis.results.iter().flat_map(|case| &case.warnings));
+        console.warn_all(result.results.iter().flat_map(|case| &case.warnings));
         results.push(result);
     }
     console.stop();
@@ -85,7 +73,7 @@ fn by_solution<'a>(jobs: &[Job<'a>], context: &Context) -> Result<Vec<(&'a Solut
             bail!("{}: {fault}", show(job.input_path()));
         }
         if let Solver::Missing(why) = &job.plan.solver {
-            ensure!(why.verdict != Verdict::Error, as_error(why.clone()));
+            ensure!(why.verdict != Verdict::Error, why.clone().into_error());
         }
         let Some(solution) = job.plan.solution() else { continue };
         let is_alike = |other: &Job| {

@@ -3,26 +3,23 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::Context;
-use super::like::{self, LoadedTools};
+use super::batch::{Batch, load_tools};
 use crate::cli::args::{Gen, JudgeFlags, ReportFormat, Running};
 use crate::compile::is_plain_name;
 use crate::discover::CaseData;
-use crate::format::Generator;
 use crate::report::{Verbosity, json};
 use crate::schedule::Progress;
 use crate::select::Options;
 use crate::store::SeriesWriter;
-use crate::stress::{Tester, built_in_case};
+use crate::stress::Sizes;
 use crate::text::{count, path_text, quote, show};
 use crate::verdict::Status;
 use crate::worker::Worker;
 use crate::{cli, interrupt, problems};
 
-/// An input that the validator or the reference turns down is made anew, so many times.
-const TRIES: usize = 40;
 /// Cases are made so many at a time, which bounds the memory that they take while they wait to be written.
 const CASES_AT_ONCE: usize = 64;
 
@@ -55,7 +52,11 @@ fn built_in<'a>(args: &Gen, context: &Context) -> Result<&'a str> {
         "--reference and --validator go with --like"
     );
     interrupt::catch()?;
-    write(args, problem.name(), context, |_, index| Ok(built_in_case(problem, args.seed, index)))?;
+    write(args, problem.name(), context, |_, index| {
+        let (parsed, mut answer) = (problem.generate(args.seed, index), Vec::new());
+        parsed.solve(&mut answer);
+        Ok(CaseData { input: parsed.to_string().into(), answer: Some(answer) })
+    })?;
     Ok(problem.name())
 }
 
@@ -63,53 +64,16 @@ fn like_tests<'a>(tests: &Path, args: &'a Gen, context: &Context) -> Result<&'a 
     ensure!(is_plain_name(&args.name), "{} cannot be the name of a program", quote(args.name.as_bytes()));
     let options =
         Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
-    let mut batch = like::batch(tests, Some(args.name.clone()), options, context)?;
-    let tools = LoadedTools::load(&args.tools, &mut batch.selector)?;
+    let mut batch = Batch::like(tests, Some(args.name.clone()), options, context)?;
+    let tools = load_tools(&args.tools, None, &mut batch.selector)?;
     interrupt::catch()?;
-    let (format, tester) = like::learn(&batch.jobs(None), &tools, context)?;
-    let generator = Generator::new(format, args.seed, tools.validator.is_some());
-    let max_size = generator.max_size();
-    write(args, &args.name, context, |worker, index| {
-        learnt_case(&generator, &tester, worker, index, size_at(index, args.count, max_size))
-    })?;
-    if tools.validator.is_none() && context.console.verbosity != Verbosity::Quiet {
-        context.console.say("the inputs fit the pattern of the official tests, and may go below their smallest sizes; check them against the statement");
+    let engine = context.engine_like(&batch.jobs(None), context.setup(&tools, args.seed))?;
+    let inputs = engine.inputs(Sizes::Spread(args.count)).context("there is nothing to make inputs from")?;
+    write(args, &args.name, context, |worker, index| engine.make_case(worker, &inputs, index))?;
+    if tools.validator.is_none() {
+        context.console.inform("the inputs fit the pattern of the official tests, and may go below their smallest sizes; check them against the statement");
     }
     Ok(&args.name)
-}
-
-/// Sizes grow from tiny to that of the largest test, slowly at first.
-fn size_at(index: usize, count: usize, max_size: usize) -> usize {
-    const TINY: usize = 3;
-    let bits = max_size.max(TINY).next_power_of_two().ilog2() as u128 - 1;
-    let (step, steps) = (index as u128, count.saturating_sub(1).max(1) as u128);
-    (TINY << (bits * step * step / (steps * steps))).min(max_size).max(TINY) + index % 3
-}
-
-fn learnt_case(
-    generator: &Generator,
-    tester: &Tester,
-    worker: &mut Worker,
-    index: usize,
-    mut size: usize,
-) -> Result<CaseData> {
-    let mut cause = String::new();
-    for turn in 0..TRIES {
-        let is_bold = !(index + turn).is_multiple_of(3);
-        let input = generator.format.print(&generator.input(index * TRIES + turn, size, is_bold));
-        if tester.rejects(worker, &input) {
-            cause = "the validator rejected each".to_owned();
-        } else if tester.reference.is_none() {
-            return Ok(CaseData { input, answer: None });
-        } else {
-            match tester.answer(worker, &input) {
-                Ok(answer) => return Ok(CaseData { input, answer }),
-                Err(judgement) => cause = judgement.message.unwrap_or_default(),
-            }
-        }
-        size = (size / 2).max(size.min(6));
-    }
-    bail!("none of {TRIES} inputs would do as case {}: {cause}", index + 1)
 }
 
 /// Without `--overwrite`, nothing is written if any file is in the way.

@@ -6,7 +6,6 @@ mod check;
 mod debug;
 mod generate;
 mod grade;
-mod like;
 mod list;
 mod reports;
 mod run;
@@ -18,15 +17,18 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::{ArgMatches, ColorChoice, FromArgMatches};
 
 use crate::cli::args::{Cli, General, ReportFormat, Subcommand};
 use crate::cli::usage;
 use crate::diff::DiffSize;
+use crate::job::Job;
 use crate::report::{Console, Json, Junit, Verbosity};
 use crate::store::{ProtectedPaths, ReportFile};
-use crate::verdict::{Status, Tally};
+use crate::stress::{Engine, Setup, Tools};
+use crate::text::count;
+use crate::verdict::{Judgement, Status, Tally};
 use crate::worker::Workers;
 use crate::{compile, interrupt};
 
@@ -158,6 +160,24 @@ impl Context {
             workers: Workers::new(jobs),
             matches,
         }
+    }
+
+    fn setup<'a>(&'a self, tools: &'a Tools, seed: u64) -> Setup<'a> {
+        Setup { tools, seed, workers: &self.workers, progress: &self.console }
+    }
+
+    /// An engine that has learnt the format of the jobs' tests, and whose tools work on them.
+    fn engine_like<'a>(&self, jobs: &[Job<'a>], setup: Setup<'a>) -> Result<Engine<'a>> {
+        setup.tools.prepare(&self.workers).map_err(Judgement::into_error)?;
+        let mut engine = Engine::like(&jobs[0], setup)?;
+        let faults = engine.study(jobs, None);
+        if let Some(format) = &engine.format {
+            self.console
+                .inform(format_args!("the format, as learnt from {}:", count(format.test_count, "test")));
+            format.describe().iter().for_each(|line| self.console.inform(format_args!("  {line}")));
+        }
+        let unlearnt = faults.format.map(|reason| format!("cannot learn the input format: {reason}"));
+        unlearnt.or(faults.validator).or(faults.reference).map_or(Ok(engine), |fault| Err(anyhow!(fault)))
     }
 
     fn diff_size(&self) -> DiffSize {

@@ -1,20 +1,19 @@
 //! Running a solution on its tests, and then looking into the smallest failure of each kind.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
 use super::checked::Builds;
-use super::{Diagnosis, Finding, Timing, compiler, crash, output, resources};
-use crate::compile::{LanguageId, Program};
+use super::{DebugResult, Finding, Timing, compiler, crash, output, resources};
+use crate::compile::LanguageId;
 use crate::interrupt;
 use crate::job::Job;
 use crate::pipeline::{Plan, Solution};
-use crate::schedule::Progress;
+use crate::stress::Setup;
 use crate::text::clip;
 use crate::verdict::{CaseResult, Verdict};
-use crate::worker::{Worker, Workers};
+use crate::worker::Worker;
 
 /// In the order in which their causes are likeliest to be the root of the others.
 const FAILURES: [Verdict; 6] = [
@@ -35,13 +34,9 @@ const MAX_OUTPUTS_SEEN: usize = 5;
 pub struct Investigation<'a> {
     pub jobs: &'a [Job<'a>],
     pub solution: &'a Solution,
-    pub reference: Option<Arc<Program>>,
-    pub validator: Option<Arc<Program>>,
-    pub seed: u64,
+    pub setup: Setup<'a>,
     /// When shrinking must stop.
     pub deadline: Instant,
-    pub workers: &'a Workers,
-    pub progress: &'a dyn Progress,
 }
 
 /// A case as it was first run.
@@ -73,17 +68,17 @@ impl CaseRun<'_> {
 }
 
 impl<'a> Investigation<'a> {
-    pub fn run(&self, builds: &mut Builds) -> anyhow::Result<Diagnosis<'a>> {
+    pub fn run(&self, builds: &mut Builds) -> anyhow::Result<DebugResult<'a>> {
         let runs = self.run_cases();
-        let mut diagnosis = Diagnosis::default();
+        let mut result = DebugResult { program: Some(&self.solution.program), ..DebugResult::default() };
         if runs.iter().any(|run| run.verdict() == Verdict::CompileError) {
-            diagnosis.findings.extend(compiler::error(&self.solution.program));
+            result.findings.extend(compiler::error(&self.solution.program));
         } else if !interrupt::requested() {
-            diagnosis.notes.extend(builds.fall_back_without_sanitizers(self.workers));
+            result.notes.extend(builds.fall_back_without_sanitizers(self.setup.workers));
             let mut by_size: Vec<&CaseRun> = runs.iter().collect();
             by_size.sort_by_key(|run| run.timing.bytes);
-            let suspects = self.explain(&by_size, builds, &mut diagnosis);
-            self.add_warnings(builds, &suspects, &mut diagnosis.findings);
+            let suspects = self.explain(&by_size, builds, &mut result);
+            self.add_warnings(builds, &suspects, &mut result.findings);
             let can_shrink = |suspect: &&Suspect| {
                 suspect.crash.is_some()
                     || suspect.is_wrong_answer()
@@ -92,19 +87,19 @@ impl<'a> Investigation<'a> {
             if let Some(suspect) = suspects.iter().find(can_shrink)
                 && !interrupt::requested()
             {
-                self.make_small(suspect, &mut diagnosis)?;
+                self.make_small(suspect, &mut result)?;
             }
         }
-        diagnosis.results = runs.into_iter().map(|run| run.result).collect();
-        Ok(diagnosis)
+        result.results = runs.into_iter().map(|run| run.result).collect();
+        Ok(result)
     }
 
     fn run_cases(&self) -> Vec<CaseRun<'a>> {
-        self.progress.start("running", self.jobs.len());
-        self.workers.map(self.jobs.len(), |worker, index| {
+        self.setup.progress.start("running", self.jobs.len());
+        self.setup.workers.map(self.jobs.len(), |worker, index| {
             let job = self.jobs[index];
             let job_result = job.evaluate_unless_interrupted(worker);
-            self.progress.tick();
+            self.setup.progress.tick();
             let timing = Timing {
                 input: job.input_path(),
                 bytes: worker.input.len(),
@@ -123,15 +118,17 @@ impl<'a> Investigation<'a> {
         &self,
         by_size: &[&CaseRun<'a>],
         builds: &Builds,
-        diagnosis: &mut Diagnosis,
+        result: &mut DebugResult,
     ) -> Vec<Suspect<'a>> {
         let smallest: Vec<&CaseRun> = FAILURES
             .iter()
             .filter_map(|&verdict| by_size.iter().copied().find(|run| run.verdict() == verdict))
             .collect();
-        self.progress.start("checking", 0);
-        let mut suspects =
-            self.workers.map(smallest.len(), |worker, index| self.suspect(worker, smallest[index], builds));
+        self.setup.progress.start("checking", 0);
+        let mut suspects = self
+            .setup
+            .workers
+            .map(smallest.len(), |worker, index| self.suspect(worker, smallest[index], builds));
         if suspects.iter().all(|suspect| suspect.crash.is_none()) {
             suspects.extend(self.check_the_rest(by_size, &smallest, builds));
         }
@@ -141,8 +138,8 @@ impl<'a> Investigation<'a> {
             if suspect.verdict.is_fine() {
                 finding.message += " This test passes here by luck, so the program may fail on the grader.";
             }
-            if !diagnosis.findings.iter().any(|known| known.is_like(&finding)) {
-                diagnosis.findings.push(finding);
+            if !result.findings.iter().any(|known| known.is_like(&finding)) {
+                result.findings.push(finding);
             }
         }
         for suspect in &suspects {
@@ -150,9 +147,9 @@ impl<'a> Investigation<'a> {
                 break;
             }
 
-            if let Some(mut finding) = self.explain_verdict(suspect, by_size, &mut diagnosis.timings) {
+            if let Some(mut finding) = self.explain_verdict(suspect, by_size, &mut result.timings) {
                 finding.input.get_or_insert(suspect.job.input_path());
-                diagnosis.findings.push(finding);
+                result.findings.push(finding);
             }
         }
         // Where a crash is known, the input that shows it is the one to make small.
@@ -191,8 +188,8 @@ impl<'a> Investigation<'a> {
         rest.sort_by_key(|run| run.verdict().is_fine());
         let deadline =
             Instant::now() + if checked.is_empty() { TIME_TO_CHECK_PASSES } else { TIME_TO_CHECK_THE_REST };
-        self.progress.start("checking", rest.len());
-        self.workers.find_first(rest.len(), |worker, index| {
+        self.setup.progress.start("checking", rest.len());
+        self.setup.workers.find_first(rest.len(), |worker, index| {
             // Beside a known failure, a case that is slow even without checks is not worth the wait.
             let is_slow = !checked.is_empty()
                 && rest[index].timing.time > TIME_TO_CHECK_THE_REST / 20
@@ -200,7 +197,7 @@ impl<'a> Investigation<'a> {
             if is_slow || Instant::now() > deadline {
                 return None;
             }
-            self.progress.tick();
+            self.setup.progress.tick();
             Some(self.suspect(worker, rest[index], builds)).filter(|suspect| suspect.crash.is_some())
         })
     }
@@ -212,7 +209,7 @@ impl<'a> Investigation<'a> {
         by_size: &[&CaseRun],
         timings: &mut Vec<Timing>,
     ) -> Option<Finding> {
-        let (job, worker) = (&suspect.job, &mut *self.workers.worker());
+        let (job, worker) = (&suspect.job, &mut *self.setup.workers.worker());
         let is_out_of_memory =
             suspect.crash.as_ref().is_some_and(|(finding, _)| finding.kind == "out-of-memory");
         if suspect.crash.is_some() && !is_out_of_memory {
@@ -224,7 +221,7 @@ impl<'a> Investigation<'a> {
         let plain = |message: String| Finding::new(suspect.verdict.word(), message, None);
         Some(match suspect.verdict {
             Verdict::TimeLimit => {
-                self.progress.start("running on, for up to ten times the limit", 0);
+                self.setup.progress.start("running on, for up to ten times the limit", 0);
                 *timings = by_size.iter().map(|run| run.timing.clone()).collect();
                 resources::time(worker, job, self.solution, timings)
             }

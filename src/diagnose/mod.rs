@@ -16,7 +16,7 @@ use bstr::ByteSlice;
 
 pub use self::checked::Builds;
 pub use self::investigate::Investigation;
-use crate::compile::Source;
+use crate::compile::{Program, Source};
 use crate::disk::{self, parent};
 use crate::stress::Counterexample;
 use crate::text::{clip, decode};
@@ -24,7 +24,10 @@ use crate::verdict::CaseResult;
 
 /// All that was found out about one solution.
 #[derive(Default)]
-pub struct Diagnosis<'a> {
+pub struct DebugResult<'a> {
+    pub program: Option<&'a Program>,
+    /// The input that `--save` wrote.
+    pub saved: Option<PathBuf>,
     pub results: Vec<CaseResult<'a>>,
     /// The likeliest cause first.
     pub findings: Vec<Finding>,

@@ -3,60 +3,48 @@
 use std::sync::Arc;
 
 use super::investigate::{Investigation, Suspect};
-use super::{Diagnosis, Finding, crash, subtests};
+use super::{DebugResult, Finding, crash, subtests};
 use crate::discover::CaseData;
-use crate::format::Format;
 use crate::job::Job;
-use crate::stress::{Counterexample, Failure, OfficialTests, Outcome, Reference, Shrinker, Tester};
+use crate::stress::{Counterexample, Engine, Failure, Outcome, Tester};
 use crate::verdict::{Judgement, Verdict};
 
 const NEEDS_REFERENCE: &str = "to shrink the failing test, add --reference FILE; USACO's published solution or a brute force can serve as one";
 
+const NOT_LEARNT: &str = "the failing test was not shrunk, since the input format could not be learnt";
+
 impl<'a> Investigation<'a> {
-    /// Adds the format, the first failing sub-test and the small input to the diagnosis, as far as they can be had.
-    pub(super) fn make_small(&self, suspect: &Suspect<'a>, diagnosis: &mut Diagnosis) -> anyhow::Result<()> {
-        let (job, workers) = (suspect.job, self.workers);
-        let case = job.read_case(&mut workers.worker())?;
-        let mut tester = Tester::like(&job, self.validator.clone(), workers)?;
-        if tester.built_in.is_some() {
-            diagnosis.small_input =
-                self.shrink(&tester, suspect, None, case).map(|found| ("on a small input".to_owned(), found));
+    /// Adds the format, the first failing sub-test and the small input to the result, as far as they can be had.
+    pub(super) fn make_small(&self, suspect: &Suspect<'a>, result: &mut DebugResult) -> anyhow::Result<()> {
+        let job = suspect.job;
+        let case = job.read_case(&mut self.setup.workers.worker())?;
+        let mut engine = Engine::like(&job, self.setup)?;
+        if engine.tester.built_in.is_some() {
+            engine.tester.reference = None;
+            result.small_input =
+                self.shrink(&engine, suspect, case).map(|found| ("on a small input".to_owned(), found));
             return Ok(());
         }
 
-        self.progress.start("learning the input format", 0);
         let alike: Vec<Job> =
             self.jobs.iter().filter(|other| other.problem_id() == job.problem_id()).copied().collect();
-        let tests = OfficialTests::read(if alike.len() >= 3 { &alike } else { self.jobs }, workers);
-        if let Some(program) = self.reference.clone() {
-            self.progress.start("checking the reference", 0);
-            match Reference::checked(program, &tests, &tester.plan, &tester.surroundings, workers) {
-                Ok(reference) => tester.reference = Some(reference),
-                Err(fault) => diagnosis.notes.push(format!("{fault}; so it was not used")),
-            }
-        }
-        let format = match tests.learn(Some(&case.input)) {
-            Ok(format) => Arc::new(format),
-            Err(reason) => {
-                diagnosis.notes.push(format!(
-                    "the failing test was not shrunk, since the input format could not be learnt: {reason}"
-                ));
-                return Ok(());
-            }
+        let faults = engine.study(if alike.len() >= 3 { &alike } else { self.jobs }, Some(&case.input));
+        result.notes.extend(faults.reference.map(|fault| format!("{fault}; so it was not used")));
+        let Some(format) = &engine.format else {
+            result.notes.extend(faults.format.map(|reason| format!("{NOT_LEARNT}: {reason}")));
+            return Ok(());
         };
-        diagnosis.format = Some((format.describe(), format.test_count));
-        if let Some(validator) = &tester.validator {
-            tests.check_validator(validator, workers)?;
-        }
+        result.format = Some((format.describe(), format.test_count));
+        anyhow::ensure!(faults.validator.is_none(), faults.validator.unwrap_or_default());
 
-        let isolated = subtests::isolate(&format, &tests, &tester, &case, workers);
+        let isolated = subtests::isolate(format, &engine.tests, &engine.tester, &case, self.setup.workers);
         let start = isolated.as_ref().map_or(case, |isolated| isolated.failure.case.clone());
-        let shrunk = self.shrink(&tester, suspect, Some(&format), start.clone());
-        if shrunk.is_none() && self.reference.is_none() && suspect.is_wrong_answer() {
-            diagnosis.notes.push(NEEDS_REFERENCE.to_owned());
+        let shrunk = self.shrink(&engine, suspect, start.clone());
+        if shrunk.is_none() && self.setup.tools.reference.is_none() && suspect.is_wrong_answer() {
+            result.notes.push(NEEDS_REFERENCE.to_owned());
         }
         let is_unchanged = shrunk.as_ref().is_none_or(|found| found.failure.case.input == start.input);
-        diagnosis.small_input = match (&isolated, shrunk) {
+        result.small_input = match (&isolated, shrunk) {
             (Some(isolated), _) if is_unchanged => {
                 Some((isolated.subject.clone(), isolated.failure.clone().into()))
             }
@@ -67,7 +55,7 @@ impl<'a> Investigation<'a> {
         };
         if let Some(isolated) = isolated {
             add_subtest_finding(
-                &mut diagnosis.findings,
+                &mut result.findings,
                 Finding { input: Some(job.input_path()), ..isolated.finding },
             );
         }
@@ -75,27 +63,23 @@ impl<'a> Investigation<'a> {
     }
 
     /// `None` if there is nothing to tell by whether a smaller input fails in the same way.
-    /// Without a format, the problem is a built-in one.
-    fn shrink(
-        &self,
-        tester: &Tester,
-        suspect: &Suspect,
-        format: Option<&Arc<Format>>,
-        start: CaseData,
-    ) -> Option<Counterexample> {
+    fn shrink(&self, engine: &Engine, suspect: &Suspect, start: CaseData) -> Option<Counterexample> {
+        let tester = &engine.tester;
         let has_answers = tester.built_in.is_some() || tester.reference.is_some();
         let by_answers = has_answers && suspect.is_wrong_answer();
         if !by_answers && suspect.crash.is_none() && suspect.verdict != Verdict::RuntimeError {
             return None;
         }
         // A crash needs no answer, so a slow reference is asked only at the end.
-        let mut own = tester.clone();
+        let mut own = engine.clone();
         if !by_answers {
-            own.reference = None;
-            own.plan = suspect.crash.as_ref().map_or(&tester.plan, |(_, plan)| plan).clone();
+            own.tester.reference = None;
+            own.tester.plan = suspect.crash.as_ref().map_or(&tester.plan, |(_, plan)| plan).clone();
         }
-        let program = Arc::clone(&own.plan.solution()?.program);
-        let Outcome::Failed(first) = own.try_case(&mut self.workers.worker(), start) else { return None };
+        let program = Arc::clone(&own.tester.plan.solution()?.program);
+        let Outcome::Failed(first) = own.tester.try_case(&mut self.setup.workers.worker(), start) else {
+            return None;
+        };
         let message = first.evaluation.judgement.message.clone();
         let is_same = |failure: &Failure| match &suspect.crash {
             _ if by_answers => failure.verdict() == suspect.verdict,
@@ -103,17 +87,7 @@ impl<'a> Investigation<'a> {
                 .is_some_and(|found| found.is_like(finding)),
             None => failure.verdict() == suspect.verdict && failure.evaluation.judgement.message == message,
         };
-        let shrinker = Shrinker {
-            tester: &own,
-            is_same: &is_same,
-            workers: self.workers,
-            progress: self.progress,
-            deadline: Some(self.deadline),
-        };
-        let mut found = match (format, tester.built_in) {
-            (Some(format), _) => shrinker.by_format(format, first, self.seed, "the official tests"),
-            (None, problem) => shrinker.by_statement(problem?, first),
-        };
+        let mut found = own.shrink(first, &is_same, Some(self.deadline), false);
         if !by_answers {
             self.restate_crash(tester, suspect, &mut found.failure);
         }
@@ -124,7 +98,7 @@ impl<'a> Investigation<'a> {
     fn restate_crash(&self, tester: &Tester, suspect: &Suspect, failure: &mut Failure) {
         if failure.case.answer.is_none() {
             failure.case.answer =
-                tester.answer(&mut self.workers.worker(), &failure.case.input).ok().flatten();
+                tester.answer(&mut self.setup.workers.worker(), &failure.case.input).ok().flatten();
         }
         if let Some((finding, _)) = &suspect.crash {
             let line = finding

@@ -21,6 +21,8 @@ const MAX_VALUES_TO_CHANGE_SINGLY: usize = 2000;
 
 pub struct Generator {
     pub format: Arc<Format>,
+    /// The largest size that the tests have.
+    pub max_size: usize,
     minimums: Minimums,
     seed: u64,
     small_examples: Vec<Input>,
@@ -29,7 +31,8 @@ pub struct Generator {
 impl Generator {
     pub fn new(format: Arc<Format>, seed: u64, is_validated: bool) -> Self {
         let minimums = format.minimums(if is_validated { SizeBound::One } else { SizeBound::Small }, None);
-        let mut generator = Self { format, minimums, seed, small_examples: Vec::new() };
+        let mut generator =
+            Self { max_size: Self::max_size(&format), format, minimums, seed, small_examples: Vec::new() };
         let random = &mut Random::new(seed, usize::MAX);
         let (format, mut values_cut) = (Arc::clone(&generator.format), 0);
         for example in format.examples.iter().cycle().take(SEEDS_FROM_EACH_TEST * format.examples.len()) {
@@ -43,9 +46,7 @@ impl Generator {
         generator
     }
 
-    /// The largest size that the tests have.
-    pub fn max_size(&self) -> usize {
-        let format = &self.format;
+    fn max_size(format: &Format) -> usize {
         let mut max_size = format.subtest_range.1;
         for size in format.dimensions() {
             max_size = max_size.max(format.domains[size].max.max(0) as usize);

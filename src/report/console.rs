@@ -88,6 +88,13 @@ impl Console {
         }
     }
 
+    /// As [`Self::say`], unless `-q` was given.
+    pub fn inform(&self, line: impl Display) {
+        if self.verbosity != Verbosity::Quiet {
+            self.say(line);
+        }
+    }
+
     pub fn error(&self, text: impl Display) {
         self.say(format_args!("{} {text}", paint(RED.bold(), "error:")));
     }

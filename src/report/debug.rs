@@ -1,7 +1,6 @@
 //! The result of `debug`, and its reports.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
@@ -10,19 +9,12 @@ use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, table, wrapped};
 use super::{Verbosity, judgement, stress};
 use crate::compile::Program;
-use crate::diagnose::{Diagnosis, Finding, Timing};
+use crate::diagnose::{DebugResult, Finding, Timing};
 use crate::text::{count, path_text, show, with_commas};
 use crate::verdict::{CaseResult, Status, Tally, Verdict};
 
 const MAX_TIMINGS: usize = 15;
 const BAR_WIDTH: f64 = 24.0;
-
-pub struct DebugResult<'a> {
-    pub program: &'a Program,
-    pub diagnosis: Diagnosis<'a>,
-    /// The input that `--save` wrote.
-    pub saved: Option<PathBuf>,
-}
 
 impl DebugResult<'_> {
     /// As for `stress`, a solution that does not compile is trouble: no failing input was found.
@@ -31,12 +23,12 @@ impl DebugResult<'_> {
             Verdict::CompileError => Status::Trouble,
             verdict => verdict.status(),
         };
-        let of_findings = if self.diagnosis.findings.iter().all(|finding| finding.is_warning) {
+        let of_findings = if self.findings.iter().all(|finding| finding.is_warning) {
             Status::Fine
         } else {
             Status::Failed
         };
-        self.diagnosis.results.iter().map(of_case).fold(of_findings, Status::max)
+        self.results.iter().map(of_case).fold(of_findings, Status::max)
     }
 }
 
@@ -60,8 +52,7 @@ fn one_solution(
     verbosity: Verbosity,
     width: usize,
 ) -> io::Result<()> {
-    let diagnosis = &result.diagnosis;
-    for cases in diagnosis.results.chunk_by(|a, b| a.folder == b.folder) {
+    for cases in result.results.chunk_by(|a, b| a.folder == b.folder) {
         let mut row = Row::new(&cases[0]);
         for case in cases {
             row.add(case);
@@ -69,18 +60,18 @@ fn one_solution(
         row.draw(out)?;
     }
     let is_unexplained = |case: &&CaseResult| match case.judgement.verdict {
-        Verdict::CompileError => diagnosis.findings.is_empty(),
+        Verdict::CompileError => result.findings.is_empty(),
         verdict => verdict == Verdict::BadAnswer || verdict.status() == Status::Trouble,
     };
-    if let Some(case) = diagnosis.results.iter().find(is_unexplained) {
+    if let Some(case) = result.results.iter().find(is_unexplained) {
         judgement::headline(out, &show(&case.input), &case.judgement, None)?;
         judgement::details(out, &case.judgement, None, ["the answer", "the output"])?;
     }
-    for finding in &diagnosis.findings {
+    for finding in &result.findings {
         writeln!(out)?;
         draw_finding(out, result, finding, verbosity, width)?;
     }
-    if let Some((lines, tests)) = &diagnosis.format {
+    if let Some((lines, tests)) = &result.format {
         writeln!(
             out,
             "\n{}",
@@ -88,16 +79,16 @@ fn one_solution(
         )?;
         lines.iter().try_for_each(|line| write!(out, "{}", wrapped(line, "  ", width)))?;
     }
-    if let Some((subject, found)) = &diagnosis.small_input {
+    if let Some((subject, found)) = &result.small_input {
         writeln!(out)?;
         stress::counterexample(out, subject, found, result.saved.as_deref())?;
     }
-    for note in &diagnosis.notes {
+    for note in &result.notes {
         write!(out, "\n{}", wrapped(&format!("{} {note}", paint(CYAN, "note:")), "", width))?;
     }
     if result.status() == Status::Fine && !crate::interrupt::requested() {
         let unchecked =
-            diagnosis.results.iter().filter(|case| case.judgement.verdict == Verdict::Solved).count();
+            result.results.iter().filter(|case| case.judgement.verdict == Verdict::Solved).count();
         let rest = if unchecked > 0 {
             format!(", but {} had no answer to check", count(unchecked, "case"))
         } else {
@@ -106,10 +97,7 @@ fn one_solution(
         writeln!(
             out,
             "{}{rest}",
-            paint(
-                GREEN,
-                if diagnosis.findings.is_empty() { "nothing found" } else { "no test shows a fault" }
-            )
+            paint(GREEN, if result.findings.is_empty() { "nothing found" } else { "no test shows a fault" })
         )?;
     }
     Ok(())
@@ -124,7 +112,7 @@ fn draw_finding(
 ) -> io::Result<()> {
     let place = match &finding.location {
         Some(location) => format!("{}:{}", show(&location.file), location.line),
-        None => result.program.label.clone(),
+        None => result.program.map(|program| program.label.clone()).unwrap_or_default(),
     };
     let colour = if finding.is_warning { YELLOW } else { RED };
     let input = finding.input.as_ref().map(|input| format!(", on {}", show(input))).unwrap_or_default();
@@ -136,11 +124,11 @@ fn draw_finding(
     }
     write!(out, "{}", wrapped(&finding.message, "  ", width))?;
 
-    let case = result.diagnosis.results.iter().find(|case| Some(&case.input) == finding.input.as_ref());
+    let case = result.results.iter().find(|case| Some(&case.input) == finding.input.as_ref());
     match case {
-        _ if finding.kind == Verdict::TimeLimit.word() => draw_timings(out, &result.diagnosis.timings)?,
+        _ if finding.kind == Verdict::TimeLimit.word() => draw_timings(out, &result.timings)?,
         // Where there is no small input, the test itself is the best evidence.
-        Some(case) if result.diagnosis.small_input.is_none() && finding.location.is_none() => {
+        Some(case) if result.small_input.is_none() && finding.location.is_none() => {
             let answer = case.answer.as_ref().map_or_else(|| "a right answer".to_owned(), show);
             judgement::details(out, &case.judgement, case.short_input.as_deref(), [&answer, "the output"])?;
         }
@@ -173,25 +161,22 @@ pub fn json(out: impl Write, results: &[DebugResult]) -> io::Result<()> {
     let (mut json, mut tally) = (Json::new(out), Tally::default());
     let (mut findings, mut timings, mut notes): (Vec<Value>, Vec<Value>, Vec<&String>) = Default::default();
     for result in results {
-        let diagnosis = &result.diagnosis;
-        for case in &diagnosis.results {
+        for case in &result.results {
             tally.add(case.judgement.verdict);
             json.record(&Record::of_result(case))?;
         }
-        findings.extend(diagnosis.findings.iter().map(|finding| finding_json(result.program, finding)));
-        timings.extend(diagnosis.timings.iter().map(|timing| {
+        findings.extend(result.findings.iter().map(|finding| finding_json(result.program, finding)));
+        timings.extend(result.timings.iter().map(|timing| {
             json!({ "input": path_text(&timing.input), "bytes": timing.bytes, "cpu_ms": timing.time.as_millis(), "stopped": timing.was_stopped })
         }));
-        notes
-            .extend(diagnosis.small_input.iter().flat_map(|(_, found)| &found.notes).chain(&diagnosis.notes));
+        notes.extend(result.small_input.iter().flat_map(|(_, found)| &found.notes).chain(&result.notes));
     }
-    let first = results.iter().find(|result| result.diagnosis.small_input.is_some()).or(results.first());
-    let case =
-        first.and_then(|result| result.diagnosis.small_input.as_ref()).map(|(_, found)| &found.failure.case);
+    let first = results.iter().find(|result| result.small_input.is_some()).or(results.first());
+    let case = first.and_then(|result| result.small_input.as_ref()).map(|(_, found)| &found.failure.case);
     let further = json!({
         "findings": findings,
         "timings": timings,
-        "format": first.and_then(|result| result.diagnosis.format.as_ref()).map_or(&[][..], |(lines, _)| lines),
+        "format": first.and_then(|result| result.format.as_ref()).map_or(&[][..], |(lines, _)| lines),
         "input_text": case.map(|case| String::from_utf8_lossy(&case.input)),
         "answer_text": case.and_then(|case| case.answer.as_deref()).map(String::from_utf8_lossy),
         "saved": first.and_then(|result| result.saved.as_deref()).map(path_text),
@@ -200,12 +185,12 @@ pub fn json(out: impl Write, results: &[DebugResult]) -> io::Result<()> {
     json.end(&tally, &further)
 }
 
-fn finding_json(program: &Program, finding: &Finding) -> Value {
+fn finding_json(program: Option<&Program>, finding: &Finding) -> Value {
     let file = finding
         .location
         .as_ref()
         .map(|location| &location.file)
-        .or(program.source.as_ref().map(|source| &source.given_path));
+        .or(program.and_then(|program| Some(&program.source.as_ref()?.given_path)));
     json!({
         "file": file.map(|file| path_text(file)),
         "line": finding.location.as_ref().map(|location| location.line),

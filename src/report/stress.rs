@@ -7,7 +7,7 @@ use super::json::{Json, Record};
 use super::style::{BOLD, CYAN, DIM, GREEN, paint};
 use super::{Verbosity, judgement};
 use crate::pipeline::Plan;
-use crate::stress::{Counterexample, Failure};
+use crate::stress::{Counterexample, Ending, Failure};
 use crate::text::{count, excerpt, path_text, show};
 use crate::verdict::{Status, Tally, Verdict};
 
@@ -26,13 +26,6 @@ pub struct StressResult<'a> {
     pub replay: String,
     /// The input that `--save` wrote.
     pub saved: Option<PathBuf>,
-}
-
-pub enum Ending {
-    NothingFound,
-    Found(Counterexample),
-    /// Its input is empty if the trouble came before any.
-    Trouble(Failure),
 }
 
 impl StressResult<'_> {

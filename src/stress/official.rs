@@ -3,12 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::tester::is_accepted;
-use crate::compile::Program;
 use crate::discover::CaseData;
 use crate::format::{self, Format};
 use crate::job::Job;
-use crate::text::show;
 use crate::worker::{Worker, Workers};
 
 /// No more cases than this are read in search of the smallest.
@@ -21,6 +18,7 @@ pub struct OfficialTest {
 }
 
 /// Smallest first, and only as many as a format is learnt from.
+#[derive(Default)]
 pub struct OfficialTests(pub Vec<OfficialTest>);
 
 impl OfficialTests {
@@ -48,21 +46,5 @@ impl OfficialTests {
     /// `more` is one further input, which the format must fit too.
     pub fn learn(&self, more: Option<&[u8]>) -> Result<Format, String> {
         Format::learn(&Vec::from_iter(self.0.iter().map(|test| &test.input[..]).chain(more)))
-    }
-
-    /// A validator that rejects an official test would reject good inputs too.
-    pub fn check_validator(&self, validator: &Program, workers: &Workers) -> anyhow::Result<()> {
-        const TESTS_TRIED: usize = 4;
-        let rejected = workers.find_first(self.0.len().min(TESTS_TRIED), |worker, index| {
-            let test = &self.0[index];
-            if is_accepted(validator, worker, &test.input) { None } else { Some(&test.path) }
-        });
-        match rejected {
-            Some(path) => anyhow::bail!(
-                "the validator rejects {}; it must read standard input and exit with 0",
-                show(path)
-            ),
-            None => Ok(()),
-        }
     }
 }

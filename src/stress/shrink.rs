@@ -7,7 +7,8 @@ use std::time::Instant;
 use bstr::ByteSlice;
 use twox_hash::XxHash3_128;
 
-use super::search::{Inputs, Search};
+use super::inputs::{Inputs, Sizes};
+use super::search::Search;
 use super::tester::{Failure, Outcome, Tester};
 use crate::format::{Format, Generator, Input, Minimums, Pass, SizeBound, Step};
 use crate::interrupt;
@@ -107,7 +108,14 @@ impl Shrinker<'_> {
 
     /// Shrinks by a learnt format. If that stalls, small new inputs from `seed` are searched too.
     /// `tests` says what the format was learnt from.
-    pub fn by_format(&self, format: &Arc<Format>, start: Failure, seed: u64, tests: &str) -> Counterexample {
+    pub fn by_format(
+        &self,
+        format: &Arc<Format>,
+        start: Failure,
+        seed: u64,
+        tests: &str,
+        is_made: bool,
+    ) -> Counterexample {
         let original = start.case.input.clone();
         let Some(mut best) = Descent::new(self, format, start.clone()) else {
             return Counterexample {
@@ -125,11 +133,8 @@ impl Shrinker<'_> {
                 best = other;
             }
         }
-        let mut notes = if best.failure.case.input == original {
-            Vec::new()
-        } else {
-            self.caveats(format, &best.input, tests)
-        };
+        let is_official = !is_made && best.failure.case.input == original;
+        let mut notes = if is_official { Vec::new() } else { self.caveats(format, &best.input, tests) };
         notes.extend(best.size_needed());
         if self.must_stop() {
             notes.push("shrinking was cut short, so this is the smallest so far".to_owned());
@@ -142,7 +147,7 @@ impl Shrinker<'_> {
     }
 
     /// How far an input that cowbatch made can be trusted.
-    pub fn caveats(&self, format: &Format, input: &Input, tests: &str) -> Vec<String> {
+    fn caveats(&self, format: &Format, input: &Input, tests: &str) -> Vec<String> {
         let mut notes = vec![match self.tester.validator {
             Some(_) => format!("this input fits the pattern of {tests}, and your validator accepts it"),
             None => format!("this input fits the pattern of {tests}; check it against the statement"),
@@ -161,7 +166,7 @@ impl Shrinker<'_> {
             return None;
         }
         let generator = Generator::new(Arc::clone(format), seed, self.tester.validator.is_some());
-        let inputs = &Inputs::Learnt { generator, includes_large: false };
+        let inputs = &Inputs::Learnt(generator, Sizes::Small);
         let search = Search {
             tester: self.tester,
             inputs,

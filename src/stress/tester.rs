@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use super::reference::Reference;
+use super::tools::{GENERATOR, REFERENCE, is_accepted};
 use crate::compile::Program;
 use crate::discover::CaseData;
-use crate::execute::{Io, Limits, RunInput};
-use crate::job::{Job, Surroundings};
+use crate::job::Surroundings;
 use crate::pipeline::{Evaluation, Plan, parse};
-use crate::problems::{self, Problem};
+use crate::problems::Problem;
 use crate::verdict::{Judgement, Status, Verdict};
-use crate::worker::{Worker, Workers};
-
-pub(super) const GENERATOR: &str = "the generator";
-pub(super) const REFERENCE: &str = "the reference";
+use crate::worker::Worker;
 
 #[derive(Clone)]
 pub struct Tester<'a> {
@@ -46,18 +43,14 @@ impl Failure {
     }
 }
 
-impl<'a> Tester<'a> {
-    /// One that runs inputs as `job` runs its own. It has no reference yet.
-    pub fn like(job: &Job<'a>, validator: Option<Arc<Program>>, workers: &Workers) -> anyhow::Result<Self> {
-        Ok(Self {
-            plan: Plan { requires_answer: false, ..job.plan.clone() },
-            surroundings: job.surroundings(&mut workers.worker().reader)?,
-            built_in: job.plan.problem().and_then(problems::find),
-            reference: None,
-            validator,
-        })
+impl From<Judgement> for Failure {
+    /// Trouble that came before there was an input.
+    fn from(judgement: Judgement) -> Self {
+        Self { case: CaseData::default(), evaluation: judgement.into() }
     }
+}
 
+impl Tester<'_> {
     /// Whether there is a validator, and it finds `input` invalid.
     pub fn rejects(&self, worker: &mut Worker, input: &[u8]) -> bool {
         self.validator.as_ref().is_some_and(|validator| !is_accepted(validator, worker, input))
@@ -69,10 +62,9 @@ impl<'a> Tester<'a> {
         }
         match self.answer(worker, &input) {
             Ok(answer) => self.try_case(worker, CaseData { input, answer }),
-            Err(judgement) => Outcome::Trouble(Failure {
-                case: CaseData { input, answer: None },
-                evaluation: judgement.into(),
-            }),
+            Err(judgement) => {
+                Outcome::Trouble(Failure { case: CaseData { input, answer: None }, ..judgement.into() })
+            }
         }
     }
 
@@ -106,18 +98,4 @@ impl<'a> Tester<'a> {
         parsed.solve(&mut answer);
         Ok(Some(answer))
     }
-}
-
-/// Whether the validator exits with 0 when it is given `input`.
-pub fn is_accepted(validator: &Program, worker: &mut Worker, input: &[u8]) -> bool {
-    let given = RunInput { input, io: Io::Stdio, ..RunInput::default() };
-    let run =
-        validator.run(&mut worker.buffers.executor, Limits::TOOL, &[], given, &mut worker.buffers.output);
-    run.is_ok_and(|run| run.failure.is_none())
-}
-
-/// Compiles a generator, a reference or a validator. Its failure is never the solution's.
-pub fn prepare_tool(program: Option<&Program>, role: &str, workers: &Workers) -> Result<(), Judgement> {
-    let Some(program) = program else { return Ok(()) };
-    program.prepare(&mut workers.worker().buffers.executor).map_err(|judgement| judgement.attribute_to(role))
 }

@@ -1,0 +1,200 @@
+//! What `debug`, `stress` and `gen` share: one problem's tests, format and tools, and the work on them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::inputs::{Inputs, Sizes};
+use super::official::OfficialTests;
+use super::reference::Reference;
+use super::search::{Search, SearchResult};
+use super::shrink::{Counterexample, Shrinker};
+use super::tester::{Failure, Tester};
+use super::tools::{Tools, is_accepted};
+use crate::discover::CaseData;
+use crate::format::{Format, Generator};
+use crate::job::{Job, Surroundings};
+use crate::pipeline::Plan;
+use crate::schedule::Progress;
+use crate::text::show;
+use crate::verdict::{Judgement, Verdict};
+use crate::worker::{Worker, Workers};
+use crate::{interrupt, problems};
+
+/// Each step towards a smaller time-out costs a whole time limit, so that is cut short sooner.
+const TIME_TO_SHRINK_A_TIME_OUT: Duration = Duration::from_secs(10);
+const TIME_TO_SHRINK_BY_FORMAT: Duration = Duration::from_secs(20);
+/// The validator is tried on so many of the smallest tests.
+const TESTS_VALIDATED: usize = 4;
+const OFFICIAL: &str = "the official tests";
+
+/// What the command gives the engine.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub tools: &'a Tools,
+    pub seed: u64,
+    pub workers: &'a Workers,
+    pub progress: &'a dyn Progress,
+}
+
+#[derive(Clone)]
+pub struct Engine<'a> {
+    pub setup: Setup<'a>,
+    pub tester: Tester<'a>,
+    pub tests: Arc<OfficialTests>,
+    pub format: Option<Arc<Format>>,
+}
+
+/// Why the tests could not serve to learn a format, or why a tool failed on them.
+pub struct Faults {
+    pub format: Option<String>,
+    pub validator: Option<String>,
+    pub reference: Option<String>,
+}
+
+pub enum Ending {
+    NothingFound,
+    Found(Counterexample),
+    /// Its input is empty if the trouble came before any.
+    Trouble(Failure),
+}
+
+impl<'a> Engine<'a> {
+    /// One that has no tests, and takes the reference on trust.
+    pub fn new(plan: &Plan, surroundings: Surroundings<'a>, setup: Setup<'a>) -> Self {
+        let tester = Tester {
+            plan: Plan { requires_answer: false, ..plan.clone() },
+            surroundings,
+            built_in: plan.problem().and_then(problems::find),
+            reference: setup.tools.reference.clone().map(Reference::new),
+            validator: setup.tools.validator.clone(),
+        };
+        Self { setup, tester, tests: Arc::default(), format: None }
+    }
+
+    /// One that runs inputs as `job` runs its own.
+    pub fn like(job: &Job<'a>, setup: Setup<'a>) -> Result<Self> {
+        let surroundings = job.surroundings(&mut setup.workers.worker().reader)?;
+        Ok(Self::new(job.plan, surroundings, setup))
+    }
+
+    /// Reads the tests, learns their format, which must fit `more` too, and tries the tools on them.
+    pub fn study(&mut self, jobs: &[Job], more: Option<&[u8]>) -> Faults {
+        let Setup { tools, workers, progress, .. } = self.setup;
+        progress.start("learning the input format", 0);
+        self.tests = Arc::new(OfficialTests::read(jobs, workers));
+        let format = self.tests.learn(more).map(Arc::new);
+        self.format = format.clone().ok();
+
+        progress.start("checking the reference", 0);
+        let Tester { plan, surroundings, .. } = &self.tester;
+        let check = |program| Reference::checked(program, &self.tests, plan, surroundings, workers);
+        let reference = tools.reference.clone().map(check).transpose();
+        self.tester.reference = reference.clone().unwrap_or_default();
+        Faults { format: format.err(), validator: self.validator_fault(), reference: reference.err() }
+    }
+
+    /// A validator that rejects an official test would reject good inputs too.
+    fn validator_fault(&self) -> Option<String> {
+        let (validator, tests) = (self.tester.validator.as_ref()?, &self.tests.0);
+        let rejected = self.setup.workers.find_first(tests.len().min(TESTS_VALIDATED), |worker, index| {
+            if is_accepted(validator, worker, &tests[index].input) { None } else { Some(&tests[index].path) }
+        })?;
+        Some(format!("the validator rejects {}; it must read standard input and exit with 0", show(rejected)))
+    }
+
+    /// The user's generator, or else the learnt format, or else the built-in problem.
+    pub fn inputs(&self, sizes: Sizes) -> Option<Inputs> {
+        let Setup { tools, seed, .. } = self.setup;
+        let learnt = |format| Inputs::Learnt(Generator::new(format, seed, tools.validator.is_some()), sizes);
+        let own = tools.generator.clone().map(Inputs::Program);
+        own.or_else(|| self.format.clone().map(learnt)).or(self.tester.built_in.map(Inputs::BuiltIn))
+    }
+
+    /// The case at `index` of the series, with its answer if something can give one.
+    pub fn make_case(&self, worker: &mut Worker, inputs: &Inputs, index: usize) -> Result<CaseData> {
+        let mut cause = String::new();
+        for turn in 0..Inputs::TRIES {
+            let input = inputs.make(worker, self.setup.seed, index, turn).map_err(Judgement::into_error)?;
+            if self.tester.rejects(worker, &input) {
+                cause = "the validator rejected each".to_owned();
+                continue;
+            }
+            if self.tester.reference.is_none() && self.format.is_some() {
+                return Ok(CaseData { input, answer: None });
+            }
+            match self.tester.answer(worker, &input) {
+                Ok(answer) => return Ok(CaseData { input, answer }),
+                Err(judgement) => cause = judgement.message.unwrap_or_default(),
+            }
+        }
+        bail!("none of {} inputs would do as case {}: {cause}", Inputs::TRIES, index + 1)
+    }
+
+    /// Tries `count` inputs, or as many as there is time for.
+    pub fn search(&self, inputs: &Inputs, count: usize, time: Option<Duration>) -> SearchResult {
+        let deadline = time.map(|time| Instant::now() + time);
+        let Setup { seed, workers, progress, .. } = self.setup;
+        Search { tester: &self.tester, inputs, seed, count, deadline, is_wanted: &|_| true }
+            .run(workers, progress)
+    }
+
+    /// How a search ended, with its find shrunk. Afterwards `format` is the one that served, if any did.
+    pub fn conclude(&mut self, searched: &SearchResult) -> Ending {
+        if let Some(found) = &searched.found {
+            return Ending::Found(self.shrink_find(found, &searched.samples));
+        }
+        let nothing_counted = searched.tried == 0 && !interrupt::requested();
+        match searched.trouble.clone() {
+            Some(trouble) if self.format.is_none() || nothing_counted => Ending::Trouble(trouble),
+            None if nothing_counted => {
+                Ending::Trouble(Judgement::new(Verdict::Error, "the validator rejected every input").into())
+            }
+            _ => Ending::NothingFound,
+        }
+    }
+
+    /// `samples` are some of the generator's inputs, whose format serves if the tests gave none.
+    fn shrink_find(&mut self, found: &Failure, samples: &[Vec<u8>]) -> Counterexample {
+        let time = match self.tester.built_in {
+            _ if found.verdict() == Verdict::TimeLimit => Some(TIME_TO_SHRINK_A_TIME_OUT),
+            Some(_) => None,
+            None => Some(TIME_TO_SHRINK_BY_FORMAT),
+        };
+        let is_same = |failure: &Failure| failure.verdict() == found.verdict();
+        let deadline = time.map(|time| Instant::now() + time);
+        self.format.take_if(|_| self.tester.built_in.is_some());
+        if self.tester.built_in.is_some() || self.format.is_some() {
+            return self.shrink(found.clone(), &is_same, deadline, true);
+        }
+        let inputs: Vec<&[u8]> = samples.iter().chain([&found.case.input]).map(Vec::as_slice).collect();
+        self.format = Format::learn(&inputs).ok().map(Arc::new);
+        let shrunk = self.shrink(found.clone(), &is_same, deadline, false);
+        // The generator's own input is surely valid, so it gives way only to a shorter one.
+        if shrunk.failure.case.input.len() < found.case.input.len() {
+            return shrunk;
+        }
+        self.format = None;
+        found.clone().into()
+    }
+
+    /// Shrinks by the statement of a built-in problem, or else by the format.
+    /// With `is_made`, cowbatch made `start`, so it needs the caveats even if it stays as it is.
+    pub fn shrink(
+        &self,
+        start: Failure,
+        is_same: &(dyn Fn(&Failure) -> bool + Sync),
+        deadline: Option<Instant>,
+        is_made: bool,
+    ) -> Counterexample {
+        let Setup { seed, workers, progress, tools } = self.setup;
+        let shrinker = Shrinker { tester: &self.tester, is_same, workers, progress, deadline };
+        let tests = if tools.generator.is_some() { "the generator's inputs" } else { OFFICIAL };
+        match (self.tester.built_in, &self.format) {
+            (Some(problem), _) => shrinker.by_statement(problem, start),
+            (None, Some(format)) => shrinker.by_format(format, start, seed, tests, is_made),
+            (None, None) => start.into(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Where new inputs come from, and how large they are.
+
+use std::sync::Arc;
+
+use super::tools::GENERATOR;
+use crate::compile::Program;
+use crate::execute::{Io, Limits, RunInput};
+use crate::format::Generator;
+use crate::problems::Problem;
+use crate::text::as_on_grader;
+use crate::verdict::{Judgement, Verdict};
+use crate::worker::Worker;
+
+const TINY: usize = 3;
+/// The first inputs of a learnt format are only cut from the tests, since those are likeliest to be valid.
+const PLAIN_INPUTS: usize = 40;
+/// After the first hundred, every twentieth is large.
+const FIRST_LARGE: usize = 100;
+const LARGE_EVERY: usize = 20;
+
+pub enum Inputs {
+    BuiltIn(&'static dyn Problem),
+    /// The user's generator.
+    Program(Arc<Program>),
+    Learnt(Generator, Sizes),
+}
+
+/// How the inputs of a learnt format grow.
+#[derive(Clone, Copy)]
+pub enum Sizes {
+    /// From tiny, slowly.
+    Small,
+    /// The same, but a few are as large as the tests.
+    SomeLarge,
+    /// From tiny to the largest test's size, within so many inputs.
+    Spread(usize),
+}
+
+impl Sizes {
+    fn at(self, index: usize, max_size: usize) -> usize {
+        let small = TINY + index.isqrt() / 2;
+        match self {
+            Self::SomeLarge if index >= FIRST_LARGE && index.is_multiple_of(LARGE_EVERY) => {
+                max_size.min(32 << (2 * ((index - FIRST_LARGE) / LARGE_EVERY % 8))).max(small)
+            }
+            Self::Small | Self::SomeLarge => small,
+            Self::Spread(count) => {
+                let bits = max_size.max(TINY).next_power_of_two().ilog2() as u128 - 1;
+                let (step, steps) = (index as u128, count.saturating_sub(1).max(1) as u128);
+                (TINY << (bits * step * step / (steps * steps))).min(max_size).max(TINY) + index % 3
+            }
+        }
+    }
+}
+
+impl Inputs {
+    /// An input that is turned down is made anew, smaller each time, up to so many times.
+    pub const TRIES: usize = 40;
+
+    /// The input at `index` of the seed's series. `turn` counts the tries that came before.
+    pub fn make(
+        &self,
+        worker: &mut Worker,
+        seed: u64,
+        index: usize,
+        turn: usize,
+    ) -> Result<Vec<u8>, Judgement> {
+        match self {
+            Self::BuiltIn(problem) => Ok(problem.generate(seed, index).to_string().into()),
+            Self::Program(generator) => {
+                let seed = seed.wrapping_add(index as u64).to_string();
+                let role = format!("{GENERATOR}, given the seed {seed},");
+                run_generator(generator, worker, &seed).map_err(|failure| failure.attribute_to(&role))
+            }
+            Self::Learnt(generator, sizes) => {
+                let size = sizes.at(index, generator.max_size);
+                let (number, is_bold) = match sizes {
+                    Sizes::Spread(_) => (index * Self::TRIES + turn, !(index + turn).is_multiple_of(3)),
+                    _ => (index, index >= PLAIN_INPUTS && !index.is_multiple_of(3)),
+                };
+                Ok(generator.format.print(&generator.input(number, (size >> turn).max(size.min(6)), is_bold)))
+            }
+        }
+    }
+}
+
+fn run_generator(generator: &Program, worker: &mut Worker, seed: &str) -> Result<Vec<u8>, Judgement> {
+    let (executor, output) = (&mut worker.buffers.executor, &mut worker.buffers.output);
+    let nothing = RunInput { io: Io::Stdio, ..RunInput::default() };
+    match generator.run(executor, Limits::TOOL, &[seed], nothing, output)?.failure {
+        Some(failure) => Err(failure),
+        None if output.is_empty() => Err(Judgement::new(Verdict::NoOutput, "it wrote nothing")),
+        None => Ok(as_on_grader(output).into_owned()),
+    }
+}
