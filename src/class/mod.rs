@@ -1,6 +1,5 @@
 //! A class's hand-ins: who the submitters are, which problem each source is for, and their scores.
 
-mod matching;
 mod problems;
 mod scores;
 mod submitters;

@@ -1,11 +1,13 @@
 //! The problems that a class is graded on: the columns of its table.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::path::Path;
 
-use crate::discover::{Case, Contest, Folder, is_generic, strip_contest, trim_generic_words};
-use crate::pipeline::{NameOrigin, ProblemName};
-use crate::problems::canonical;
-use crate::select::Selector;
+use crate::discover::{Contest, Folder};
+use crate::pipeline::ProblemName;
+use crate::select::{Evidence, Selector, SourceClues, Strictness, words};
+use crate::text::{path_text, show};
 
 pub struct GradedProblem {
     /// The name, or where two problems share that, their folders' names.
@@ -24,7 +26,7 @@ pub fn problem_names(folders: &[Folder], selector: &Selector, stems: &HashSet<St
         let folder_name = folder.title().unwrap_or("tests");
         let contest = Contest::of(folder_name.as_ref()).or_else(&folder.path);
         for (case_index, case) in folder.cases.iter().enumerate() {
-            let name = name_of(folder, case, selector, stems);
+            let name = selector.name_or_title(folder, case, stems);
             let is_same = |problem: &&mut GradedProblem| {
                 problem.name.text == name.text && !problem.contest.rules_out(&contest, &name.text)
             };
@@ -36,9 +38,9 @@ pub fn problem_names(folders: &[Folder], selector: &Selector, stems: &HashSet<St
                     contest: contest.clone(),
                     cases: vec![(folder_index, case_index)],
                     folder_name: if folder_name.contains(['_', '-', ' ']) {
-                        folder_name.to_owned()
+                        folder_name.into()
                     } else {
-                        crate::text::path_text(&folder.path).into_owned()
+                        path_text(&folder.path).into()
                     },
                 }),
             }
@@ -53,34 +55,28 @@ pub fn problem_names(folders: &[Folder], selector: &Selector, stems: &HashSet<St
     problems
 }
 
-/// A name that is known, as for `run`; or else what the case or its folder is called.
-fn name_of(folder: &Folder, case: &Case, selector: &Selector, stems: &HashSet<String>) -> ProblemName {
-    let title = folder.title().unwrap_or("tests");
-    let is_source_name = |name: &str| !is_generic(name) && stems.contains(&name.to_lowercase());
-    // A folder further up is the class's or the contest's, whatever it is called.
-    let known = selector.problem_name(folder, case, None, is_source_name);
-    if let Some(known) =
-        known.filter(|known| !matches!(&known.origin, NameOrigin::Folder(name) if name != title))
-    {
-        return known;
+/// The index of the problem that the source at `path` is for, or why there is none.
+/// `inside` is its path within the submitter's own folder.
+pub fn problem_of(path: &Path, inside: &Path, problems: &[GradedProblem]) -> Result<usize, String> {
+    if problems.len() == 1 {
+        return Ok(0);
     }
-    let stem = case.stem().to_string_lossy();
-    let own = trim_generic_words(&stem);
-    // `paint.1.in` and `paint.2.in` name their problem, but `a.in` and `b.in` only their cases.
-    let shares_name =
-        |other: &Case| other.id != case.id && trim_generic_words(&other.stem().to_string_lossy()) == own;
-    let is_in_plain_folder = folder.path.file_name().is_some_and(|name| is_generic(&name.to_string_lossy()))
-        && title_is_outside(folder, title);
-    if !folder.is_nameless(case)
-        && own.len() > 1
-        && (folder.cases.iter().any(shares_name) || (is_in_plain_folder && own.len() > 2))
-    {
-        return ProblemName { text: canonical(own), origin: NameOrigin::Input };
+    let (contest, clues) = (Contest::of(inside), SourceClues::read(path, inside));
+    let mut ranked: Vec<((Evidence, Reverse<usize>), usize)> = Vec::new();
+    for (index, problem) in problems.iter().enumerate() {
+        let name = &problem.name.text;
+        let is_rivalled = problems.iter().filter(|other| other.name.text == *name).count() > 1;
+        if let Some(evidence) = clues.evidence(name, Strictness::Loose)
+            && !(is_rivalled && contest.rules_out(&problem.contest, name))
+        {
+            // Of `milk` and `milkorder`, the longer name is the one in `milkorder2.cpp`.
+            let length = if evidence == Evidence::InsideStem { name.len() } else { words(name).len() };
+            ranked.push(((evidence, Reverse(length)), index));
+        }
     }
-    ProblemName { text: canonical(strip_contest(title)), origin: NameOrigin::Folder(title.to_owned()) }
-}
-
-/// Whether the folder's title is only that of some folder above the PATH.
-fn title_is_outside(folder: &Folder, title: &str) -> bool {
-    !folder.path.to_string_lossy().contains(title)
+    let &(best, index) =
+        ranked.iter().min().ok_or("nothing in its name or its code says which problem it is for")?;
+    ranked.retain(|&(rank, _)| rank == best);
+    let titles: Vec<String> = ranked.iter().map(|&(_, index)| show(&problems[index].title)).collect();
+    if titles.len() == 1 { Ok(index) } else { Err(format!("it could be for {}", titles.join(" or "))) }
 }

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::matching::{find_words, problem_of};
-use super::problems::GradedProblem;
+use super::problems::{GradedProblem, problem_of};
 use crate::compile::{self, has_java_main};
 use crate::discover::{self, files_under, is_case_file, is_hidden, is_zip, natural, strip_copy_number};
 use crate::disk;
-use crate::select::Selector;
+use crate::select::{Selector, find_words};
 use crate::text::{decode_lossy, show};
 
 const MAX_ZIP_BYTES: u64 = 64 << 20;
@@ -143,7 +142,7 @@ impl Class {
                 {
                     Err("it has no main, so it serves only as a helper".to_owned())
                 } else {
-                    problem_of(&file.inside, &text_of(&file.path), problems)
+                    problem_of(&file.path, &file.inside, problems)
                 };
                 match problem {
                     Ok(problem) => submitter.sources[problem].push(file),

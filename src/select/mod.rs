@@ -1,6 +1,7 @@
 //! Choosing for each case its problem, its solutions, its limits and its judge.
 
 mod assign;
+mod matcher;
 mod name;
 mod settings;
 mod shard;
@@ -14,9 +15,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use self::assign::{Assignment, Assignments};
+pub use self::matcher::{Evidence, SourceClues, Strictness, find_words, words};
 pub use self::settings::{Config, JudgeSpec, ProgramSpec, Settings};
 pub use self::shard::Shard;
-pub use self::sources::Evidence;
 use crate::compile::Program;
 use crate::diff::DiffSize;
 use crate::execute::Limits;

@@ -1,8 +1,10 @@
 //! The one place that decides what a case's problem is called.
 
+use std::collections::HashSet;
+
 use super::Selector;
 use crate::compile::Program;
-use crate::discover::{Case, Folder, NameSource};
+use crate::discover::{Case, Folder, NameSource, is_generic, strip_contest, trim_generic_words};
 use crate::pipeline::{NameOrigin, ProblemName};
 use crate::problems::{self, canonical};
 
@@ -16,7 +18,7 @@ impl Selector {
         solution: Option<&Program>,
         is_source_name: impl Fn(&str) -> bool,
     ) -> Option<ProblemName> {
-        if let Some(name) = self.flagged_name() {
+        if let Some(name) = self.options.problem.as_deref().map(ProblemName::given) {
             return Some(name);
         }
         let own_names: Vec<&str> =
@@ -38,8 +40,29 @@ impl Selector {
         Some(ProblemName { text: canonical(name), origin: NameOrigin::Solution })
     }
 
-    fn flagged_name(&self) -> Option<ProblemName> {
-        self.options.problem.as_deref().map(ProblemName::given)
+    /// A known name, or else what the case or its folder is called. `stems` are those of the sources, in lower case.
+    pub fn name_or_title(&self, folder: &Folder, case: &Case, stems: &HashSet<String>) -> ProblemName {
+        let title = folder.title().unwrap_or("tests");
+        let is_source_name = |name: &str| !is_generic(name) && stems.contains(&name.to_lowercase());
+        // A folder further up is the class's or the contest's, whatever it is called.
+        let is_near =
+            |known: &ProblemName| !matches!(&known.origin, NameOrigin::Folder(name) if name != title);
+        if let Some(known) = self.problem_name(folder, case, None, is_source_name).filter(is_near) {
+            return known;
+        }
+        let stem = case.stem().to_string_lossy();
+        let own = trim_generic_words(&stem);
+        // `paint.1.in` and `paint.2.in` name their problem, but `a.in` and `b.in` only their cases.
+        let shares_name =
+            |other: &Case| other.id != case.id && trim_generic_words(&other.stem().to_string_lossy()) == own;
+        let is_in_plain_folder =
+            folder.path.file_name().is_some_and(|name| is_generic(&name.to_string_lossy()))
+                && !folder.path.to_string_lossy().contains(title);
+        let is_telling = folder.cases.iter().any(shares_name) || (is_in_plain_folder && own.len() > 2);
+        if !folder.is_nameless(case) && own.len() > 1 && is_telling {
+            return ProblemName { text: canonical(own), origin: NameOrigin::Input };
+        }
+        ProblemName { text: canonical(strip_contest(title)), origin: NameOrigin::Folder(title.to_owned()) }
     }
 }
 

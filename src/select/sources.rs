@@ -8,33 +8,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Selector;
-use crate::compile::Hints;
-use crate::discover::{Case, Contest, Folder, files_under, is_generic, strip_contest, strip_copy_number};
-use crate::disk::{self, parent};
+use super::matcher::{Evidence, SourceClues, Strictness};
+use crate::discover::{Case, Contest, Folder, files_under, is_generic, strip_contest};
+use crate::disk::parent;
 use crate::pipeline::{NameOrigin, ProblemName};
 use crate::problems::canonical;
-use crate::text::{decode_lossy, list, show};
-
-/// What ties a source to a problem's name, strongest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
-    Stem,
-    Header,
-    /// `lamps (1).py`.
-    CopyOfStem,
-    /// `Paint_final2.cpp`. Only `grade` looks for this.
-    WordInStem,
-    ReadsInput,
-    /// `paint/Main.java`. Only `grade` looks for this and the next.
-    Folder,
-    /// `mypaint.cpp`.
-    InsideStem,
-}
+use crate::text::{list, show};
 
 struct SourceFile {
     path: PathBuf,
     real: PathBuf,
-    names: Vec<(String, Evidence)>,
+    clues: SourceClues,
 }
 
 #[derive(Default)]
@@ -42,8 +26,8 @@ pub struct Sources {
     files: Vec<SourceFile>,
     /// The sources at or below each real folder.
     below: HashMap<PathBuf, Vec<usize>>,
-    /// The same for each name, with what ties each source to it.
-    named_below: HashMap<String, HashMap<PathBuf, Vec<(usize, Evidence)>>>,
+    /// The same for each name that they state.
+    named_below: HashMap<String, HashMap<PathBuf, Vec<usize>>>,
     in_folder: HashMap<PathBuf, Vec<usize>>,
     /// For each project, the problems that its folders of cases are named for.
     problems_in: HashMap<PathBuf, HashSet<String>>,
@@ -60,7 +44,7 @@ impl Sources {
         for path in files_under(top) {
             if selector.is_source(&path) && !selector.is_checker(&path) {
                 let real = real_top.join(path.strip_prefix(top)?);
-                sources.add(SourceFile { names: names_of(&path), path, real });
+                sources.add(SourceFile { clues: SourceClues::read(&path, &path), path, real });
             }
         }
         for folder in folders {
@@ -78,13 +62,9 @@ impl Sources {
         self.in_folder.entry(parent(&file.real).to_owned()).or_default().push(index);
         for folder in file.real.ancestors().skip(1) {
             self.below.entry(folder.to_owned()).or_default().push(index);
-            for (name, evidence) in &file.names {
-                self.named_below
-                    .entry(name.clone())
-                    .or_default()
-                    .entry(folder.to_owned())
-                    .or_default()
-                    .push((index, *evidence));
+            for (name, _) in &file.clues.names {
+                let by_folder = self.named_below.entry(name.clone()).or_default();
+                by_folder.entry(folder.to_owned()).or_default().push(index);
             }
         }
         self.files.push(file);
@@ -131,14 +111,12 @@ impl Sources {
             let contest = |path: &Path| Contest::of(path.strip_prefix(common).unwrap_or(path));
             let own_contest = contest(&folder.real);
             let mut ranked: Vec<((Evidence, usize), usize)> = Vec::new();
-            for &(index, evidence) in candidates {
-                let source = &self.files[index].real;
+            for &index in candidates {
+                let SourceFile { real: source, clues, .. } = &self.files[index];
+                let Some(evidence) = clues.evidence(name, Strictness::Exact) else { continue };
                 // One that was nearer has been ruled out already.
-                let is_nearer = folder
-                    .real
-                    .ancestors()
-                    .take_while(|&above| above != common)
-                    .any(|above| source.starts_with(above));
+                let mut nearer = folder.real.ancestors().take_while(|&above| above != common);
+                let is_nearer = nearer.any(|above| source.starts_with(above));
                 if !is_nearer && !contest(source).rules_out(&own_contest, name) {
                     ranked.push(((evidence, source.iter().count()), index));
                 }
@@ -199,10 +177,9 @@ impl Sources {
             |name: &str| project.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
         let fits = if is_named_within {
             // A `main.cpp` is for whatever the project is about, if that is one problem.
-            let states_no_name = source
-                .names
-                .iter()
-                .all(|(_, evidence)| matches!(evidence, Evidence::Stem | Evidence::CopyOfStem));
+            let mut evidence = source.clues.names.iter().map(|(_, evidence)| evidence);
+            let states_no_name =
+                evidence.all(|evidence| matches!(evidence, Evidence::Stem | Evidence::CopyOfStem));
             self.has_one_problem(project, folder, case)
                 && states_no_name
                 && (is_generic(stem)
@@ -257,22 +234,6 @@ fn same_problem(stem: &str, other: &str) -> bool {
             .to_lowercase()
     };
     bare(stem) == bare(other)
-}
-
-fn names_of(path: &Path) -> Vec<(String, Evidence)> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let text = decode_lossy(&disk::read(path).unwrap_or_default());
-    let mut names: Vec<(String, Evidence)> = vec![(canonical(&stem), Evidence::Stem)];
-    let header = Hints::header(&text).map(|name| (name, Evidence::Header));
-    let copy = (strip_copy_number(&stem).to_owned(), Evidence::CopyOfStem);
-    let inputs = Hints::inputs_read(&text).into_iter().map(|name| (name, Evidence::ReadsInput));
-    for (name, evidence) in header.into_iter().chain([copy]).chain(inputs) {
-        let name = canonical(&name);
-        if names.iter().all(|(known, _)| *known != name) {
-            names.push((name, evidence));
-        }
-    }
-    names
 }
 
 /// The folders on the way from `top` to `path` whose names say more than `tests` does.

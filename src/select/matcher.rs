@@ -1,0 +1,134 @@
+//! The one place that decides which problem a source is for.
+
+use std::path::Path;
+
+use crate::compile::Hints;
+use crate::discover::strip_copy_number;
+use crate::disk::{self, parent};
+use crate::problems::canonical;
+use crate::text::decode_lossy;
+
+/// What ties a source to a problem's name, strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    Stem,
+    Header,
+    /// `lamps (1).py`.
+    CopyOfStem,
+    /// `Paint_final2.cpp`.
+    WordInStem,
+    ReadsInput,
+    /// `paint/Main.java`.
+    Folder,
+    /// `mypaint.cpp`.
+    InsideStem,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    /// For `run`, whose tree holds sources of many other problems: only a name that the source states.
+    Exact,
+    /// For `grade`, where each source is for one of a few problems: also a name within its path.
+    Loose,
+}
+
+/// What a source's path and code say about its problem.
+pub struct SourceClues {
+    stem: String,
+    folders: Vec<String>,
+    /// The names that it states, each with its strongest evidence.
+    pub names: Vec<(String, Evidence)>,
+}
+
+impl SourceClues {
+    /// Reads the source at `path`. `named` is the part of its path that may name a problem.
+    pub fn read(path: &Path, named: &Path) -> Self {
+        let stem = named.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let text = decode_lossy(&disk::read(path).unwrap_or_default());
+        let mut names: Vec<(String, Evidence)> = vec![(canonical(&stem), Evidence::Stem)];
+        let header = Hints::header(&text).map(|name| (name, Evidence::Header));
+        let copy = (strip_copy_number(&stem).to_owned(), Evidence::CopyOfStem);
+        let inputs = Hints::inputs_read(&text).into_iter().map(|name| (name, Evidence::ReadsInput));
+        for (name, evidence) in header.into_iter().chain([copy]).chain(inputs) {
+            if names.iter().all(|(known, _)| *known != canonical(&name)) {
+                names.push((canonical(&name), evidence));
+            }
+        }
+        let folders = parent(named).iter().map(|folder| folder.to_string_lossy().into_owned()).collect();
+        Self { stem, folders, names }
+    }
+
+    /// The strongest evidence that the source is for the problem `name`.
+    pub fn evidence(&self, name: &str, strictness: Strictness) -> Option<Evidence> {
+        let stated =
+            self.names.iter().find(|(own, _)| *own == canonical(name)).map(|&(_, evidence)| evidence);
+        if strictness == Strictness::Exact {
+            return stated;
+        }
+        let is_telling = name.len() >= 4 && !name.ends_with(|digit: char| digit.is_ascii_digit());
+        let loose = [
+            (Evidence::Stem, canonical(strip_copy_number(&self.stem)) == canonical(name)),
+            (Evidence::WordInStem, find_words(&self.stem, name).is_some()),
+            (Evidence::Folder, self.folders.iter().any(|folder| find_words(folder, name).is_some())),
+            (Evidence::InsideStem, is_telling && words(&self.stem).concat().contains(&words(name).concat())),
+        ];
+        loose.into_iter().filter(|&(_, holds)| holds).map(|(evidence, _)| evidence).chain(stated).min()
+    }
+}
+
+pub fn words(text: &str) -> Vec<String> {
+    word_ranges(text).into_iter().map(|range| text[range].to_lowercase()).collect()
+}
+
+/// `AnaPaint_v2` has the words `Ana`, `Paint`, `v` and `2`.
+fn word_ranges(text: &str) -> Vec<std::ops::Range<usize>> {
+    let is_separator = |letter: char| letter.is_whitespace() || letter.is_ascii_punctuation();
+    let mut ranges: Vec<std::ops::Range<usize>> = Vec::new();
+    let mut previous = ' ';
+    for (at, letter) in text.char_indices() {
+        let starts_word = is_separator(previous)
+            || previous.is_ascii_digit() != letter.is_ascii_digit()
+            || (previous.is_lowercase() && letter.is_uppercase());
+        match ranges.last_mut() {
+            _ if is_separator(letter) => {}
+            Some(last) if !starts_word => last.end = at + letter.len_utf8(),
+            _ => ranges.push(at..at + letter.len_utf8()),
+        }
+        previous = letter;
+    }
+    ranges
+}
+
+/// Where whole words of `text` spell `name`, however either is spaced.
+pub fn find_words(text: &str, name: &str) -> Option<std::ops::Range<usize>> {
+    let (ranges, wanted) = (word_ranges(text), words(name).concat());
+    for first in (0..ranges.len()).rev() {
+        let mut spelt = String::new();
+        for last in &ranges[first..] {
+            spelt += &text[last.clone()].to_lowercase();
+            if spelt == wanted {
+                return Some(ranges[first].start..last.end);
+            }
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::find_words;
+
+    #[test]
+    fn a_name_is_found_only_as_whole_words() {
+        for (text, name, found) in [
+            ("Paint_final2", "paint", Some("Paint")),
+            ("ZoëPaint2", "paint", Some("Paint")),
+            ("ana-CowArt", "cow_art", Some("CowArt")),
+            ("ana cow art", "cowart", Some("cow art")),
+            ("bo_prob10", "prob1", None),
+            ("painter", "paint", None),
+        ] {
+            assert_eq!(find_words(text, name).map(|range| &text[range]), found, "{text}");
+        }
+    }
+}
