@@ -1,54 +1,36 @@
 //! Reading a compiler's messages: its first error, and those warnings that point at real bugs.
 
+use super::kind::Kind::{self, *};
 use super::{Finding, Location, crash, excerpt_of};
 use crate::compile::{Program, Source};
 use crate::text::excerpt;
 
 const MAX_WARNINGS: usize = 5;
-pub const SHADOWED: &str = "shadowed-variable";
 
 const UNINITIALISED: &str = "Give the variable a value where it is declared.";
+const FORMAT: &str = "The format must match the type: %d for int, %lld for long long, %lf to read a double.";
+const PRECEDENCE: &str = "== binds tighter than & and |, so write (a & b) == c.";
 const ASSIGNMENT: &str = "A single = assigns. To compare, write ==.";
 
 /// Words in a warning, the kind of bug that they show, and advice. Any other warning is a matter of style.
-const WARNINGS: [(&str, &str, &str); 17] = [
-    ("uninitialized", "uninitialised", UNINITIALISED),
-    ("assignment used as truth value", "assignment-as-condition", ASSIGNMENT),
-    ("assignment as a condition", "assignment-as-condition", ASSIGNMENT),
-    (
-        "-Wformat=]",
-        "format-mismatch",
-        "The format must match the type: %d for int, %lld for long long, %lf to read a double.",
-    ),
-    (
-        "-Wformat]",
-        "format-mismatch",
-        "The format must match the type: %d for int, %lld for long long, %lf to read a double.",
-    ),
-    ("-Wreturn-type", "missing-return", "Add a return on every path, or make the function void."),
-    (
-        "around comparison in operand",
-        "operator-precedence",
-        "== binds tighter than & and |, so write (a & b) == c.",
-    ),
-    (
-        "has lower precedence than ==",
-        "operator-precedence",
-        "== binds tighter than & and |, so write (a & b) == c.",
-    ),
-    ("do not have their mathematical meaning", "operator-precedence", "Write a < b && b < c."),
-    ("-Woverflow", "signed-overflow", "The constant does not fit in its type."),
-    ("-Winteger-overflow", "signed-overflow", "The constant does not fit in its type."),
-    ("-Wshift-count-overflow", "shift", "For more than 31 bits, write 1LL << k."),
-    ("-Warray-bounds", "out-of-bounds", "Indexes run from 0 to the size minus 1."),
-    (
-        "-Waggressive-loop-optimizations",
-        "out-of-bounds",
-        "This loop runs past an array, or overflows a number.",
-    ),
-    ("-Wsequence-point", "unsequenced", "The order of these changes is not defined; split the statement."),
-    ("-Wreturn-local-addr", "use-after-free", "A local variable is gone once its function returns."),
-    ("-Wshadow", SHADOWED, "This is a new variable, so the outer one of that name does not change."),
+const WARNINGS: [(&str, Kind, &str); 17] = [
+    ("uninitialized", Uninitialised, UNINITIALISED),
+    ("assignment used as truth value", AssignmentAsCondition, ASSIGNMENT),
+    ("assignment as a condition", AssignmentAsCondition, ASSIGNMENT),
+    ("-Wformat=]", FormatMismatch, FORMAT),
+    ("-Wformat]", FormatMismatch, FORMAT),
+    ("-Wreturn-type", MissingReturn, "Add a return on every path, or make the function void."),
+    ("around comparison in operand", OperatorPrecedence, PRECEDENCE),
+    ("has lower precedence than ==", OperatorPrecedence, PRECEDENCE),
+    ("do not have their mathematical meaning", OperatorPrecedence, "Write a < b && b < c."),
+    ("-Woverflow", SignedOverflow, "The constant does not fit in its type."),
+    ("-Winteger-overflow", SignedOverflow, "The constant does not fit in its type."),
+    ("-Wshift-count-overflow", Shift, "For more than 31 bits, write 1LL << k."),
+    ("-Warray-bounds", OutOfBounds, "Indexes run from 0 to the size minus 1."),
+    ("-Waggressive-loop-optimizations", OutOfBounds, "This loop runs past an array, or overflows a number."),
+    ("-Wsequence-point", Unsequenced, "The order of these changes is not defined; split the statement."),
+    ("-Wreturn-local-addr", UseAfterFree, "A local variable is gone once its function returns."),
+    ("-Wshadow", ShadowedVariable, "This is a new variable, so the outer one of that name does not change."),
 ];
 
 /// The first error of a source that does not compile.
@@ -60,7 +42,7 @@ pub fn error(program: &Program) -> Option<Finding> {
     {
         let message = "A global array is far too large to fit in memory. Multiply its dimensions, and make them smaller.";
         let location = messages.lines().find_map(|line| Location::in_report_line(source, line));
-        return Some(Finding { raw, ..Finding::new("large-array", message, location) });
+        return Some(Finding { raw, ..Finding::new(LargeArray, message, location) });
     }
     let locate =
         |line: &str| Location::in_report_line(source, line).or_else(|| crash::python_location(source, line));
@@ -78,7 +60,7 @@ pub fn error(program: &Program) -> Option<Finding> {
     let words = lines[at].split_once("error: ").map_or(lines[at], |(_, words)| words);
     Some(Finding {
         raw,
-        ..Finding::new("compile-error", format!("It does not compile: {}", excerpt_of(words)), location)
+        ..Finding::new(CompileError, format!("It does not compile: {}", excerpt_of(words)), location)
     })
 }
 
@@ -103,7 +85,9 @@ fn warning(source: &Source, line: &str) -> Option<(usize, Finding)> {
     let location = Location::in_report_line(source, place)?;
     let rank = WARNINGS.iter().position(|(mark, ..)| words.contains(mark))?;
     let (_, kind, advice) = WARNINGS[rank];
-    if kind == SHADOWED && is_harmless_shadow(words, &code_before_column(source, location.line, place)?) {
+    if kind == ShadowedVariable
+        && is_harmless_shadow(words, &code_before_column(source, location.line, place)?)
+    {
         return None;
     }
     let words = excerpt_of(words.rsplit_once(" [-W").map_or(words, |(words, _)| words));

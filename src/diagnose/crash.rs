@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::kind::Kind::{self, *};
 use super::{Finding, Location, excerpt_of, most_frequent, sanitizer};
 use crate::compile::{LanguageId, Program, Source, java_classes};
 use crate::text::{excerpt, regex};
@@ -22,51 +23,51 @@ const PYTHON_RECURSION: &str = "Python stops a recursion at about 1000 calls dee
     put sys.setrecursionlimit(10**6) at the top, or use a loop with a stack. If not, check its base case.";
 
 /// Words in an exception's name or message, the kind of bug that they show, and advice. The first row that fits counts.
-const EXCEPTIONS: [(&str, &str, &str); 24] = [
-    ("RecursionError", "recursion-limit", PYTHON_RECURSION),
-    ("StackOverflowError", "stack-overflow", ENDLESS),
-    ("overflowed its stack", "stack-overflow", ENDLESS),
-    ("MemoryError", "out-of-memory", "This is where the memory ran out."),
-    ("from empty", "empty-container", "Check that there is something in it first."),
-    ("EmptyStack", "empty-container", "Check that there is something in it first."),
-    ("IndexError", "out-of-bounds", BAD_INDEX),
-    ("OutOfBounds", "out-of-bounds", BAD_INDEX),
-    ("out of bounds", "out-of-bounds", BAD_INDEX),
-    ("ZeroDivisionError", "division-by-zero", ""),
-    ("by zero", "division-by-zero", ""),
-    ("divisor of zero", "division-by-zero", ""),
-    ("attempt to shift", "shift", "Use a wider type."),
+const EXCEPTIONS: [(&str, Kind, &str); 24] = [
+    ("RecursionError", RecursionLimit, PYTHON_RECURSION),
+    ("StackOverflowError", StackOverflow, ENDLESS),
+    ("overflowed its stack", StackOverflow, ENDLESS),
+    ("MemoryError", OutOfMemory, "This is where the memory ran out."),
+    ("from empty", EmptyContainer, "Check that there is something in it first."),
+    ("EmptyStack", EmptyContainer, "Check that there is something in it first."),
+    ("IndexError", OutOfBounds, BAD_INDEX),
+    ("OutOfBounds", OutOfBounds, BAD_INDEX),
+    ("out of bounds", OutOfBounds, BAD_INDEX),
+    ("ZeroDivisionError", DivisionByZero, ""),
+    ("by zero", DivisionByZero, ""),
+    ("divisor of zero", DivisionByZero, ""),
+    ("attempt to shift", Shift, "Use a wider type."),
     (
         "with overflow",
-        "signed-overflow",
+        SignedOverflow,
         "The result does not fit in its type. Use a wider one, or a signed one.",
     ),
-    ("Assertion", "failed-assertion", ""),
-    ("assertion", "failed-assertion", ""),
+    ("Assertion", FailedAssertion, ""),
+    ("assertion", FailedAssertion, ""),
     (
         "NullPointer",
-        "null-pointer",
+        NullPointer,
         "Something is null: it was never set, or a map, a queue or the input had nothing to give.",
     ),
     (
         "general contract",
-        "invalid-comparator",
+        InvalidComparator,
         "The comparator must give 0 for equal items, and opposite signs when they swap.",
     ),
-    ("EOFError", "uncaught-exception", NO_INPUT),
+    ("EOFError", UncaughtException, NO_INPUT),
     (
         "NoSuchElement",
-        "uncaught-exception",
+        UncaughtException,
         "There is nothing left to take, from the input or from a container.",
     ),
-    ("FileNotFound", "uncaught-exception", NO_FILE),
+    ("FileNotFound", UncaughtException, NO_FILE),
     (
         "invalid literal",
-        "uncaught-exception",
+        UncaughtException,
         "The program may be reading the input in the wrong order, or a whole line as one number.",
     ),
-    ("NumberFormat", "uncaught-exception", BAD_NUMBER),
-    ("InputMismatch", "uncaught-exception", BAD_NUMBER),
+    ("NumberFormat", UncaughtException, BAD_NUMBER),
+    ("InputMismatch", UncaughtException, BAD_NUMBER),
 ];
 
 static PYTHON_FRAME: LazyLock<Regex> = LazyLock::new(|| regex(r#"^\s*File "(.+)", line (\d+)"#));
@@ -91,8 +92,8 @@ pub fn finding(program: &Program, stderr: &[u8]) -> Option<Finding> {
 /// `locations` are the user's lines in the trace, innermost first.
 fn explained(exception: &str, locations: &[Location]) -> Finding {
     let known = EXCEPTIONS.iter().find(|(words, ..)| exception.contains(words));
-    let (kind, advice) = known.map_or(("uncaught-exception", ""), |&(_, kind, advice)| (kind, advice));
-    let is_recursion = matches!(kind, "stack-overflow" | "recursion-limit");
+    let (kind, advice) = known.map_or((UncaughtException, ""), |&(_, kind, advice)| (kind, advice));
+    let is_recursion = matches!(kind, StackOverflow | RecursionLimit);
     let location = if is_recursion { most_frequent(locations) } else { locations.first().cloned() };
     Finding::new(
         kind,

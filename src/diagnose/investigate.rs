@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bstr::ByteSlice;
 
 use super::checked::Builds;
+use super::kind::Kind;
 use super::{DebugResult, Finding, Timing, compiler, crash, output, resources};
 use crate::compile::LanguageId;
 use crate::interrupt;
@@ -70,7 +71,9 @@ impl CaseRun<'_> {
 impl<'a> Investigation<'a> {
     pub fn run(&self, builds: &mut Builds) -> anyhow::Result<DebugResult<'a>> {
         let runs = self.run_cases();
-        let mut result = DebugResult { program: Some(&self.solution.program), ..DebugResult::default() };
+        let program = &self.solution.program;
+        let source = program.source.as_ref().map(|source| source.given_path.clone());
+        let mut result = DebugResult { label: program.label.clone(), source, ..DebugResult::default() };
         if runs.iter().any(|run| run.verdict() == Verdict::CompileError) {
             result.findings.extend(compiler::error(&self.solution.program));
         } else if !interrupt::requested() {
@@ -211,14 +214,14 @@ impl<'a> Investigation<'a> {
     ) -> Option<Finding> {
         let (job, worker) = (&suspect.job, &mut *self.setup.workers.worker());
         let is_out_of_memory =
-            suspect.crash.as_ref().is_some_and(|(finding, _)| finding.kind == "out-of-memory");
+            suspect.crash.as_ref().is_some_and(|(finding, _)| finding.kind == Kind::OutOfMemory);
         if suspect.crash.is_some() && !is_out_of_memory {
             return None;
         }
         let judgement = &by_size.iter().find(|run| run.job.case.id == job.case.id)?.result.judgement;
         let cause = judgement.message.as_deref().unwrap_or_default();
         let large_array = || resources::large_array(&self.solution.program, self.solution.limits.memory_mb);
-        let plain = |message: String| Finding::new(suspect.verdict.word(), message, None);
+        let plain = |kind: Kind, message: String| Finding::new(kind, message, None);
         Some(match suspect.verdict {
             Verdict::TimeLimit => {
                 self.setup.progress.start("running on, for up to ten times the limit", 0);
@@ -230,14 +233,19 @@ impl<'a> Investigation<'a> {
             }
             Verdict::WrongAnswer => self
                 .observe_outputs(worker, by_size)
-                .unwrap_or_else(|| plain(format!("The answer is wrong: {cause}."))),
-            Verdict::NoOutput => plain(format!(
-                "The program ends without any output. {}",
-                self.advice_for_no_output(judgement.hint)
-            )),
-            Verdict::OutputLimit => plain(format!("The program {cause}. A loop that prints may never end.")),
+                .unwrap_or_else(|| plain(Kind::WrongAnswer, format!("The answer is wrong: {cause}."))),
+            Verdict::NoOutput => {
+                let advice = self.advice_for_no_output(judgement.hint);
+                plain(Kind::NoOutput, format!("The program ends without any output. {advice}"))
+            }
+            Verdict::OutputLimit => {
+                plain(Kind::OutputLimit, format!("The program {cause}. A loop that prints may never end."))
+            }
             _ => large_array().unwrap_or_else(|| {
-                plain(format!("The program ends badly: {cause}. It must end with the exit code 0."))
+                plain(
+                    Kind::RuntimeError,
+                    format!("The program ends badly: {cause}. It must end with the exit code 0."),
+                )
             }),
         })
     }
@@ -248,7 +256,8 @@ impl<'a> Investigation<'a> {
             run.job.with_plan(run.job.plan).evaluate(worker).answer?;
             // What one output of several shows may be chance, unless it is a wrapped number.
             let finding = output::finding(&worker.answer, &worker.buffers.output);
-            if let Some(finding) = finding.filter(|finding| turn == 0 || finding.kind == "wrapped-to-32-bits")
+            if let Some(finding) =
+                finding.filter(|finding| turn == 0 || finding.kind == Kind::WrappedTo32Bits)
             {
                 return Some(Finding { input: Some(run.job.input_path()), ..finding });
             }
@@ -278,9 +287,10 @@ impl<'a> Investigation<'a> {
             !findings.iter().any(|known| known.kind == warning.kind && known.location.is_some())
         });
         let (shadows, others): (Vec<Finding>, Vec<Finding>) =
-            warnings.into_iter().partition(|warning| warning.kind == compiler::SHADOWED);
-        let names_no_cause =
-            |finding: &Finding| FAILURES[..3].iter().any(|verdict| verdict.word() == finding.kind);
+            warnings.into_iter().partition(|warning| warning.kind == Kind::ShadowedVariable);
+        let names_no_cause = |finding: &Finding| {
+            matches!(finding.kind, Kind::RuntimeError | Kind::WrongAnswer | Kind::NoOutput)
+        };
         let shadows = if suspects.is_empty() { Vec::new() } else { shadows };
         let at = findings.iter().position(names_no_cause).unwrap_or(findings.len());
         findings.splice(at..at, others.into_iter().chain(shadows));

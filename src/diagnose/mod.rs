@@ -4,6 +4,7 @@ mod checked;
 mod compiler;
 mod crash;
 mod investigate;
+mod kind;
 mod output;
 mod resources;
 mod sanitizer;
@@ -16,7 +17,8 @@ use bstr::ByteSlice;
 
 pub use self::checked::Builds;
 pub use self::investigate::Investigation;
-use crate::compile::{Program, Source};
+pub use self::kind::Kind;
+use crate::compile::Source;
 use crate::disk::{self, parent};
 use crate::stress::Counterexample;
 use crate::text::{clip, decode};
@@ -25,7 +27,9 @@ use crate::verdict::CaseResult;
 /// All that was found out about one solution.
 #[derive(Default)]
 pub struct DebugResult<'a> {
-    pub program: Option<&'a Program>,
+    /// The solution's name in reports, and its source.
+    pub label: String,
+    pub source: Option<PathBuf>,
     /// The input that `--save` wrote.
     pub saved: Option<PathBuf>,
     pub results: Vec<CaseResult<'a>>,
@@ -42,12 +46,13 @@ pub struct DebugResult<'a> {
 }
 
 /// One thing that is wrong, with its evidence.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Finding {
-    /// A word or two for scripts, such as `signed-overflow`.
-    pub kind: &'static str,
+    pub kind: Kind,
     pub message: String,
     pub location: Option<Location>,
+    /// The line at `location`, made safe to print.
+    pub code: Option<String>,
     /// The test on which it showed.
     pub input: Option<PathBuf>,
     /// The report that it was read from.
@@ -74,8 +79,9 @@ pub struct Timing {
 }
 
 impl Finding {
-    fn new(kind: &'static str, message: impl Into<String>, location: Option<Location>) -> Self {
-        Self { kind, message: message.into(), location, ..Self::default() }
+    fn new(kind: Kind, message: impl Into<String>, location: Option<Location>) -> Self {
+        let code = location.as_ref().and_then(Location::source_line);
+        Self { kind, message: message.into(), location, code, input: None, raw: None, is_warning: false }
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -109,14 +115,11 @@ impl Location {
         Self::in_user_code(source, Path::new(&rest[..end]), line).filter(|found| found.file.is_file())
     }
 
-    /// The line itself, made safe to print.
-    pub fn source_line(&self) -> Option<String> {
+    fn source_line(&self) -> Option<String> {
         const MAX_WIDTH: usize = 160;
         let bytes = disk::read(&self.file).ok()?;
-        Some(clip(
-            &decode(&bytes).lines().nth(self.line.checked_sub(1)?)?.trim_ascii().replace("\t", " "),
-            MAX_WIDTH,
-        ))
+        let line = decode(&bytes).lines().nth(self.line.checked_sub(1)?)?.trim_ascii().replace("\t", " ");
+        Some(clip(&line, MAX_WIDTH))
     }
 }
 

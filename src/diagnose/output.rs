@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Finding;
+use super::kind::Kind::{self, *};
 use crate::text::{count, decode, quote};
 use crate::tokens::Tokens;
 
@@ -18,14 +19,14 @@ struct Pair<'a> {
 type Observation = fn(&Pair) -> Option<String>;
 
 /// Each kind of finding. The first that applies counts.
-const OBSERVATIONS: [(&str, Observation); 7] = [
-    ("spacing", spacing),
-    ("letter-case", letter_case),
-    ("wrapped-to-32-bits", wrapped),
-    ("number-format", number_format),
-    ("extra-output", extra_output),
-    ("missing-output", missing_output),
-    ("order", order),
+const OBSERVATIONS: [(Kind, Observation); 7] = [
+    (Spacing, spacing),
+    (LetterCase, letter_case),
+    (WrappedTo32Bits, wrapped),
+    (NumberFormat, number_format),
+    (ExtraOutput, extra_output),
+    (MissingOutput, missing_output),
+    (Order, order),
 ];
 
 pub fn finding(answer: &[u8], output: &[u8]) -> Option<Finding> {
@@ -36,7 +37,7 @@ pub fn finding(answer: &[u8], output: &[u8]) -> Option<Finding> {
         answer_lines: lines(&answer),
         output_lines: lines(&output),
     };
-    OBSERVATIONS.iter().find_map(|(kind, observe)| Some(Finding::new(kind, observe(&pair)?, None)))
+    OBSERVATIONS.iter().find_map(|(kind, observe)| Some(Finding::new(*kind, observe(&pair)?, None)))
 }
 
 fn tokens(text: &[u8]) -> Vec<&[u8]> {
@@ -173,7 +174,7 @@ mod tests {
             ("0\n1\n1\n", "1\n1\n0\n", None),
         ] {
             assert_eq!(
-                super::finding(answer.as_bytes(), output.as_bytes()).map(|found| found.kind),
+                super::finding(answer.as_bytes(), output.as_bytes()).map(|found| found.kind.word()),
                 kind,
                 "{output}"
             );

@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::sync::Arc;
 
+use super::kind::Kind;
 use super::{Finding, Location, Timing, crash};
 use crate::compile::{LanguageId, Profile, Program};
 use crate::execute::{Limits, MB};
@@ -56,7 +57,7 @@ pub fn time(worker: &mut Worker, job: &Job, solution: &Solution, timings: &mut [
             then_what(verdict)
         ),
     };
-    Finding::new("time-limit", message + &growth(timings).unwrap_or_default(), None)
+    Finding::new(Kind::TimeLimit, message + &growth(timings).unwrap_or_default(), None)
 }
 
 /// Compares the slowest case that ended with a clearly smaller one.
@@ -107,7 +108,7 @@ pub fn memory(worker: &mut Worker, job: &Job, solution: &Solution) -> Finding {
             then_what(verdict)
         ),
     };
-    Finding::new("memory-limit", message, None)
+    Finding::new(Kind::MemoryLimit, message, None)
 }
 
 /// Java needs many times a large stack's size to report that it is full. With a small one it gets to say so.
@@ -120,7 +121,7 @@ fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option
         ..solution.clone()
     });
     let stderr = job.with_plan(&plan).evaluate(worker).stderr;
-    crash::finding(&solution.program, &stderr).filter(|finding| finding.kind == "stack-overflow")
+    crash::finding(&solution.program, &stderr).filter(|finding| finding.kind == Kind::StackOverflow)
 }
 
 /// The largest global array, if it is past the limit by itself. `nm` comes with every C compiler.
@@ -144,7 +145,7 @@ pub fn large_array(program: &Program, limit_mb: u64) -> Option<Finding> {
         printable(name.as_bytes())
     );
     Some(Finding::new(
-        "large-array",
+        Kind::LargeArray,
         message,
         line.map(|line| Location { file: source.given_path.clone(), line: line + 1 }),
     ))

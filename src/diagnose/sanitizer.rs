@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::kind::Kind::{self, *};
 use super::{Finding, Location, excerpt_of, most_frequent};
 use crate::compile::Source;
 use crate::text::regex;
@@ -15,136 +16,136 @@ const PAST_END: &str =
 
 /// A pattern in the report, the kind of bug that it shows, and what to say; `$1` is the pattern's first group.
 /// The first row that fits counts.
-const CAUSES: [(&str, &str, &str); 27] = [
+const CAUSES: [(&str, Kind, &str); 27] = [
     (
         r"irreflexive requirements|strict.weak|std::__unguarded_|__1::__(?:insertion_|intro)?sort",
-        "invalid-comparator",
+        InvalidComparator,
         COMPARATOR,
     ),
     (
         r"signed integer overflow: (.+?) cannot be represented in type '(?:long|long long)(?: int)?'",
-        "signed-overflow",
+        SignedOverflow,
         "$1 does not fit even in 64 bits. Take the remainder sooner, or use __int128.",
     ),
     (
         r"signed integer overflow: (.+?) cannot be represented in type '(.+?)'",
-        "signed-overflow",
+        SignedOverflow,
         "$1 does not fit in the type $2. Use long long, and convert before the operation, as in 1LL * a * b.",
     ),
     (
         r"runtime error: ((?:negation|division) of .+?) cannot be represented",
-        "signed-overflow",
+        SignedOverflow,
         "The $1 does not fit in its type. Use long long.",
     ),
     (
         r"runtime error: division by zero|AddressSanitizer: FPE",
-        "division-by-zero",
+        DivisionByZero,
         "This divides by zero, or takes a remainder by zero.",
     ),
     (
         r"runtime error: (shift exponent -?\d+ is [\w -]+?|left shift of .+?)(?: '| cannot| #|$)",
-        "shift",
+        Shift,
         "A shift goes too far: $1. An int has 32 bits; for more, write 1LL << k.",
     ),
     (
         r"reached the end of a value-returning function",
-        "missing-return",
+        MissingReturn,
         "This function ends without returning a value. Add a return on every path, or make it void.",
     ),
     (
         r"runtime error: index (-?\d+) out of bounds for type '.*?\[(\d+)\]",
-        "out-of-bounds",
+        OutOfBounds,
         "Index $1 is outside an array of size $2. Indexes run from 0 to the size minus 1.",
     ),
     (
         r"in an empty container|Assertion '!\s*(?:this->)?empty\(\)'|called (?:for|on)(?: an)? empty|__n < this->size\(\).* (?:front|back)\(|null pointer.* std::.*::(?:front|back|top)\(",
-        "empty-container",
+        EmptyContainer,
         EMPTY,
     ),
     (
         r"out-of-bounds index (-?\d+), but container only holds (\d+)",
-        "out-of-bounds",
+        OutOfBounds,
         "Index $1 is outside a container of size $2. Indexes run from 0 to the size minus 1.",
     ),
     (
         r"Assertion '__(?:n|pos) <=? (?:this->)?size\(\)'|index out of bounds|out-of-bounds access",
-        "out-of-bounds",
+        OutOfBounds,
         PAST_END,
     ),
     (
         r"Error: attempt to (\w+) an? (?:dereferenceable \(start-of-sequence\)|past-the-end|before-begin) iterator",
-        "invalid-iterator",
+        InvalidIterator,
         "This tries to $1 an iterator at the edge of its container. Compare it with begin() or end() first.",
     ),
     (
         r"Error: attempt to (\w+).{0,40} singular",
-        "invalid-iterator",
+        InvalidIterator,
         "This tries to $1 an iterator whose element was erased or moved, as by erase or push_back.",
     ),
     (
         r"Error: elements in iterator range .*? are not (?:partitioned|sorted)",
-        "unsorted-range",
+        UnsortedRange,
         "This needs a sorted range, and the range is not sorted.",
     ),
     (
         r"AddressSanitizer: stack-overflow",
-        "stack-overflow",
+        StackOverflow,
         "The stack is full. Most likely this recursion never ends: check its base case, and what is marked as visited.",
     ),
     (
         r"throwing an parsed of '(std::bad_alloc|std::length_error)'|AddressSanitizer: (?:requested allocation size|out of memory|allocator is out)",
-        "huge-allocation",
+        HugeAllocation,
         "This asks for more memory than there is. Check the size: it may be negative, or not read yet.",
     ),
     (
         r"throwing an parsed of '(.+?)' what\(\): (.*?)(?: AddressSanitizer|$)",
-        "uncaught-exception",
+        UncaughtException,
         "This throws $1, and nothing catches it: $2",
     ),
-    (r"throwing an parsed of '(.+?)'", "uncaught-exception", "This throws $1, and nothing catches it."),
+    (r"throwing an parsed of '(.+?)'", UncaughtException, "This throws $1, and nothing catches it."),
     (
         r"uncaught exception of type (.+?)(?: AddressSanitizer|$)",
-        "uncaught-exception",
+        UncaughtException,
         "This throws an exception, and nothing catches it: $1",
     ),
     (
         r"Assertion (?:`(.+?)' failed|failed: (.+?), (?:function|file)|failed!.*Expression: (.+?)(?: This application|$))",
-        "failed-assertion",
+        FailedAssertion,
         "The assertion $1$2$3 is false here.",
     ),
     (
         r"global-buffer-overflow.*? global variable '(.+?)'",
-        "out-of-bounds",
+        OutOfBounds,
         "An index is outside the global array $1. Make it larger, or check the index.",
     ),
     (
         r"stack-buffer-(?:over|under)flow",
-        "out-of-bounds",
+        OutOfBounds,
         "An index is outside a local array. Make it larger, or check the index.",
     ),
     (
         r"(?:heap-buffer|container|global-buffer)-overflow|insufficient space for an object",
-        "out-of-bounds",
+        OutOfBounds,
         PAST_END,
     ),
     (
         r"use-after-(?:free|return|scope)|double-free",
-        "use-after-free",
+        UseAfterFree,
         "This uses memory that is gone, such as a reference into a vector that has since grown.",
     ),
     (
         r"runtime error: .{0,40}null pointer|address points to the zero page",
-        "null-pointer",
+        NullPointer,
         "This uses a null pointer, or a file that could not be opened.",
     ),
     (
         r"(?:runtime error|[ :]Error): (.{5,120}?)(?:\. | #|$)",
-        "undefined-behaviour",
+        UndefinedBehaviour,
         "C++ does not allow this: $1.",
     ),
     (
         r"AddressSanitizer: ([\w-]+) on",
-        "crash",
+        Crash,
         "The program crashes here ($1). A wrong index or pointer is the usual cause.",
     ),
 ];
@@ -185,7 +186,7 @@ pub fn finding(source: &Source, stderr: &str) -> Option<Finding> {
     let asserted = ASSERT_LINE
         .captures(&text)
         .and_then(|found| Location::in_user_code(source, &source.path, found[1].parse().ok()?));
-    locations.truncate(if kind == "stack-overflow" { 100 } else { 1 });
+    locations.truncate(if kind == StackOverflow { 100 } else { 1 });
     Some(Finding::new(kind, message, stated.or(most_frequent(&locations)).or(asserted)))
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::investigate::{Investigation, Suspect};
-use super::{DebugResult, Finding, crash, subtests};
+use super::{DebugResult, Finding, Kind, crash, subtests};
 use crate::discover::CaseData;
 use crate::job::Job;
 use crate::stress::{Counterexample, Engine, Failure, Outcome, Tester};
@@ -106,7 +106,7 @@ impl<'a> Investigation<'a> {
                 .as_ref()
                 .map(|location| format!(" on line {}", location.line))
                 .unwrap_or_default();
-            let message = format!("the same {}{line}", finding.kind.replace('-', " "));
+            let message = format!("the same {}{line}", finding.kind.title());
             failure.evaluation = Judgement::new(Verdict::RuntimeError, message).into();
         }
     }
@@ -114,7 +114,7 @@ impl<'a> Investigation<'a> {
 
 /// It replaces the plain wrong answer on its test, and comes after the findings that name a line for sure.
 fn add_subtest_finding(findings: &mut Vec<Finding>, finding: Finding) {
-    findings.retain(|other| other.kind != Verdict::WrongAnswer.word() || other.input != finding.input);
+    findings.retain(|other| other.kind != Kind::WrongAnswer || other.input != finding.input);
     let at = findings.iter().position(|other| other.location.is_none() || other.is_warning);
     findings.insert(at.unwrap_or(findings.len()), finding);
 }

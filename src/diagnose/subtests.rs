@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Finding;
+use super::kind::Kind;
 use crate::discover::CaseData;
 use crate::format::{Format, Input};
 use crate::interrupt;
@@ -127,7 +128,7 @@ impl Parts<'_> {
             let failure =
                 Failure { case: CaseData { input: self.text(|part| part == good), answer: None }, ..failure };
             return Some(Isolated {
-                finding: Finding::new("subtest", message, None),
+                finding: Finding::new(Kind::Subtest, message, None),
                 subject: format!("on sub-test {number}"),
                 failure: without_diff(failure),
             });
@@ -136,7 +137,7 @@ impl Parts<'_> {
             let message =
                 format!("Sub-test {number} of {of} is the first that fails, and it fails alone too.");
             return Some(Isolated {
-                finding: Finding::new("subtest", message, None),
+                finding: Finding::new(Kind::Subtest, message, None),
                 subject: format!("on sub-test {number} alone"),
                 failure,
             });
@@ -148,7 +149,7 @@ impl Parts<'_> {
              State is probably not reset between tests: clear every global array, container and counter at the start of each."
         );
         Some(Isolated {
-            finding: Finding::new("state-not-reset", message, None),
+            finding: Finding::new(Kind::StateNotReset, message, None),
             subject: format!("on {earlier} and sub-test {number}"),
             failure,
         })

@@ -3,7 +3,7 @@
 use super::domain::Minimums;
 use super::grammar::{FieldId, Grammar, Length, Size};
 use super::input::Subtest;
-use super::rules::{self, CONNECTED, DISTINCT, EVEN};
+use super::rules::{self, RuleKind};
 use super::{Format, graph};
 
 /// Stands for a reference to a deleted position, until its row is dropped.
@@ -40,7 +40,9 @@ impl Format {
 
     /// Keeps the edges that hold a connected graph together, and an even size even.
     fn spare_needed(&self, subtest: &Subtest, size: FieldId, keep: &mut [bool]) {
-        for rule in self.rules.iter().filter(|rule| rule.is(CONNECTED) && rule.c != Some(size as i64)) {
+        for rule in
+            self.rules.iter().filter(|rule| rule.is(RuleKind::Connected) && rule.c != Some(size as i64))
+        {
             let counts_edges = self.grammar.block_of(rule.a).size() == Some(size);
             if !counts_edges || self.grammar.fields[rule.a].only_for.is_some() {
                 continue;
@@ -56,7 +58,7 @@ impl Format {
         }
         let is_odd = keep.iter().filter(|&&kept| kept).count() % 2 == 1;
         if is_odd
-            && self.has_rule(EVEN, size, size)
+            && self.has_rule(RuleKind::Even, size, size)
             && let Some(last) = keep.iter().rposition(|&kept| kept)
         {
             keep[last] = false;
@@ -70,7 +72,9 @@ impl Format {
         for (field, base) in self.references_to(size) {
             let is_on_own_dimension =
                 self.grammar.sizes_of(field).iter().any(|own| own.field() == Some(size));
-            if is_on_own_dimension && references == References::Drop && self.has_rule(DISTINCT, field, field)
+            if is_on_own_dimension
+                && references == References::Drop
+                && self.has_rule(RuleKind::Distinct, field, field)
             {
                 permutations.push((field, base));
                 continue;
@@ -109,7 +113,7 @@ impl Format {
         }
         let Some(&(_, base)) = references.first() else { return references };
         for field in self.grammar.scalars() {
-            if !self.is_count(field) && self.has_rule(rules::AT_MOST, field, size) {
+            if !self.is_count(field) && self.has_rule(RuleKind::AtMost, field, size) {
                 references.push((field, base));
             }
         }
@@ -125,7 +129,7 @@ impl Format {
             let a = b - 1;
             let are_in_one_row = self.grammar.fields[a].block == self.grammar.fields[b].block
                 && self.grammar.are_parallel(a, b);
-            let is_range = self.has_rule(rules::AT_MOST, a, b) && !self.has_rule(CONNECTED, a, b);
+            let is_range = self.has_rule(RuleKind::AtMost, a, b) && !self.has_rule(RuleKind::Connected, a, b);
             if is_end(a) && is_end(b) && are_in_one_row && !is_range {
                 return Some((a, b));
             }

@@ -3,7 +3,7 @@
 use super::Format;
 use super::grammar::{Block, FieldId, Length, Size, ValueKind};
 use super::input::Input;
-use super::rules::{self, AT_MOST, Condition, LESS, Rule};
+use super::rules::{self, Condition, Rule, RuleKind};
 use crate::text::{clip, with_commas};
 
 const SIZE_NAMES: &str = "NMQRSLPUVW";
@@ -175,7 +175,7 @@ impl Format {
             ranges.push(match self.shown_bound(field) {
                 Some(bound) => format!(
                     "{start} {name} {} {}",
-                    if self.has_rule(LESS, field, bound) { "<" } else { "≤" },
+                    if self.has_rule(RuleKind::Less, field, bound) { "<" } else { "≤" },
                     names[bound]
                 ),
                 None if domain.min == domain.max && self.is_chain_start(field) => {
@@ -199,13 +199,15 @@ impl Format {
         {
             return None;
         }
-        if self.has_rule(AT_MOST, field + 1, field) && self.has_rule(AT_MOST, field, field + 1) {
+        if self.has_rule(RuleKind::AtMost, field + 1, field)
+            && self.has_rule(RuleKind::AtMost, field, field + 1)
+        {
             return Some("=");
         }
-        if self.has_rule(LESS, field, field + 1) {
+        if self.has_rule(RuleKind::Less, field, field + 1) {
             return Some("<");
         }
-        if self.has_rule(AT_MOST, field, field + 1) { Some("≤") } else { None }
+        if self.has_rule(RuleKind::AtMost, field, field + 1) { Some("≤") } else { None }
     }
 
     /// The scalar that bounds the field most tightly, if it comes near.
@@ -214,7 +216,7 @@ impl Format {
         let tightest = self.upper_bounds(field).filter(is_near).min_by_key(|&bound| self.domains[bound].max);
         self.indexes[field]
             .map(|index| index.size)
-            .or(tightest.filter(|&bound| !self.has_rule(AT_MOST, bound, field)))
+            .or(tightest.filter(|&bound| !self.has_rule(RuleKind::AtMost, bound, field)))
     }
 
     /// Rules that the ranges or a stronger rule imply, and orders among scalars, are kept but not shown.
@@ -222,31 +224,34 @@ impl Format {
         if self.grammar.is_kind_of_row(rule.a) {
             return false;
         }
-        let has = |wording: &str| self.has_rule(wording, rule.a, rule.b);
+        let has = |kind: RuleKind| self.has_rule(kind, rule.a, rule.b);
         let has_distinct_field =
-            [rule.a, rule.b].iter().any(|&field| self.has_rule(rules::DISTINCT, field, field));
+            [rule.a, rule.b].iter().any(|&field| self.has_rule(RuleKind::Distinct, field, field));
         let are_edges = self.indexes[rule.a].is_some() || !self.grammar.is_number(rule.a);
-        match rule.of_type.wording {
-            rules::UNEQUAL => {
-                !self.grammar.is_scalar(rule.a) && are_edges && !has(LESS) && !has(rules::FOREST)
+        match rule.of_type.kind {
+            RuleKind::Unequal => {
+                !self.grammar.is_scalar(rule.a) && are_edges && !has(RuleKind::Less) && !has(RuleKind::Forest)
             }
-            rules::DISTINCT_PAIRS => !has(rules::DISTINCT_EDGES) && !has_distinct_field,
-            rules::DISTINCT_EDGES => !has(rules::FOREST) && !has_distinct_field,
-            rules::FOREST => are_edges,
-            rules::ACYCLIC => {
-                are_edges && !has(rules::FOREST) && !has(LESS) && !self.has_rule(LESS, rule.b, rule.a)
+            RuleKind::DistinctPairs => !has(RuleKind::DistinctEdges) && !has_distinct_field,
+            RuleKind::DistinctEdges => !has(RuleKind::Forest) && !has_distinct_field,
+            RuleKind::Forest => are_edges,
+            RuleKind::Acyclic => {
+                are_edges
+                    && !has(RuleKind::Forest)
+                    && !has(RuleKind::Less)
+                    && !self.has_rule(RuleKind::Less, rule.b, rule.a)
             }
             _ => match rule.of_type.condition {
                 Condition::Compare(_) => false,
                 Condition::Each(holds) => !(holds(1) && holds(2) && holds(3)) || self.domains[rule.a].min < 0,
                 Condition::Order(_) => {
-                    rule.of_type.repair != rules::Repair::None || self.indexes[rule.a].is_some()
+                    rule.of_type.repair != rules::Repair::Never || self.indexes[rule.a].is_some()
                 }
                 Condition::Grid(_) => {
                     !self.grammar.is_single(rule.a)
                         && self.domains[rule.a].shortest > 1
                         && !self.grammar.block_of(rule.a).rows.is_empty()
-                        || rule.is(rules::TWICE)
+                        || rule.is(RuleKind::Twice)
                 }
                 _ => true,
             },

@@ -5,7 +5,7 @@ use super::grammar::{FieldId, Grammar, ValueKind};
 use super::input::{self, Input, Subtest, Words};
 use super::lines::Lines;
 use super::read::subtest_count;
-use super::rules::{self, AT_MOST, Condition, LESS, Rule};
+use super::rules::{self, Condition, Rule, RuleKind};
 use super::{Format, Index, kinds, search};
 use crate::text::count;
 
@@ -87,7 +87,9 @@ impl Format {
                 domain.observe(column);
             }
             self.rules.retain_mut(|rule| rule.learn(&self.grammar, subtest));
-            for rule in self.rules.iter().filter(|rule| rule.is(AT_MOST) && self.grammar.is_scalar(rule.b)) {
+            for rule in
+                self.rules.iter().filter(|rule| rule.is(RuleKind::AtMost) && self.grammar.is_scalar(rule.b))
+            {
                 reach.observe(rule, subtest);
             }
         }
@@ -122,7 +124,7 @@ impl Format {
             Condition::Compare(_) if a.kind == ValueKind::Number && (a.max < b.min || b.max < a.min) => {
                 !is_size(rule.b)
             }
-            Condition::Compare(_) => is_size(rule.a) && is_size(rule.b) && rule.is(rules::UNEQUAL),
+            Condition::Compare(_) => is_size(rule.a) && is_size(rule.b) && rule.is(RuleKind::Unequal),
             Condition::Totals(_) | Condition::Constant(_) => {
                 a.kind != ValueKind::Number && rule.of_type.repair == rules::Repair::AdjustSum
             }
@@ -147,7 +149,8 @@ impl Format {
                 .filter(|&other| other < self.indexes.len() && self.grammar.are_parallel(field, other));
             let partners = partners.filter(|&other| {
                 other == field
-                    || (self.has_rule(AT_MOST, field, other) && self.has_rule(AT_MOST, other, size))
+                    || (self.has_rule(RuleKind::AtMost, field, other)
+                        && self.has_rule(RuleKind::AtMost, other, size))
             });
             let ratio = partners.map(|other| reach.mean(other, size)).fold(0.0, f64::max);
             if ratio > best.map_or(0.5, |(best, _)| best) {
@@ -156,22 +159,28 @@ impl Format {
         }
         let (_, size) = best?;
         // Positions start at 0 if one of the row's does, and none of them reaches the size.
-        let mut in_row =
-            self.grammar.block_of(field).fields.clone().filter(|&other| self.has_rule(AT_MOST, other, size));
-        let is_from_zero = in_row.clone().all(|other| self.has_rule(LESS, other, size))
+        let mut in_row = self
+            .grammar
+            .block_of(field)
+            .fields
+            .clone()
+            .filter(|&other| self.has_rule(RuleKind::AtMost, other, size));
+        let is_from_zero = in_row.clone().all(|other| self.has_rule(RuleKind::Less, other, size))
             && in_row.any(|other| self.domains[other].min == 0);
         Some(Index { size, base: if is_from_zero { 0 } else { 1 } })
     }
 
-    pub(super) fn has_rule(&self, wording: &str, a: FieldId, b: FieldId) -> bool {
-        self.rules.iter().any(|rule| rule.a == a && rule.b == b && rule.is(wording))
+    pub(super) fn has_rule(&self, kind: RuleKind, a: FieldId, b: FieldId) -> bool {
+        self.rules.iter().any(|rule| rule.a == a && rule.b == b && rule.is(kind))
     }
 
     /// The scalars that no value of the field exceeds.
     pub(super) fn upper_bounds(&self, field: FieldId) -> impl Iterator<Item = FieldId> {
         self.rules
             .iter()
-            .filter(move |rule| rule.a == field && rule.is(AT_MOST) && self.grammar.is_scalar(rule.b))
+            .filter(move |rule| {
+                rule.a == field && rule.is(RuleKind::AtMost) && self.grammar.is_scalar(rule.b)
+            })
             .map(|rule| rule.b)
     }
 }

@@ -3,7 +3,7 @@
 use super::Format;
 use super::grammar::FieldId;
 use super::input::Subtest;
-use super::rules::{self, Condition, LESS, Repair, Rule, UNEQUAL};
+use super::rules::{self, Condition, Repair, Rule, RuleKind};
 
 /// Dropping rows for one rule may break another.
 const ROUNDS: usize = 3;
@@ -14,7 +14,7 @@ impl Format {
         for _ in 0..ROUNDS {
             let mut has_changed = false;
             for rule in &self.rules {
-                if rule.of_type.repair != Repair::None && !rule.holds(&self.grammar, subtest) {
+                if rule.of_type.repair != Repair::Never && !rule.holds(&self.grammar, subtest) {
                     self.apply_repair(rule, subtest);
                     has_changed = true;
                 }
@@ -43,17 +43,17 @@ impl Format {
             Repair::SetFirst => values[0] = wanted,
             Repair::SetLast => values[last] = wanted,
             Repair::AdjustSum => values[last] = wanted.wrapping_sub(rules::sum(&values[..last])),
-            Repair::None | Repair::DropOffenders => {}
+            Repair::Never | Repair::DropOffenders => {}
         }
     }
 
     /// A value above its bound is lowered to it. Any other offender is deleted.
     fn remove_offenders(&self, rule: &Rule, subtest: &mut Subtest) {
         let is_bound = matches!(rule.of_type.condition, Condition::Compare(_))
-            && !rule.is(UNEQUAL)
+            && !rule.is(RuleKind::Unequal)
             && self.grammar.is_scalar(rule.b);
         if is_bound && self.is_changeable(rule.a) {
-            let most = subtest.scalar(rule.b).saturating_sub(rule.is(LESS).into());
+            let most = subtest.scalar(rule.b).saturating_sub(rule.is(RuleKind::Less).into());
             for value in &mut subtest.columns[rule.a].values {
                 *value = most.min(*value);
             }

@@ -3,11 +3,13 @@
 
 use rustc_hash::FxHashSet;
 
+use self::{Condition::*, Repair::*, RuleKind::*};
 use super::grammar::{FieldId, Grammar, Length, ValueKind};
 use super::graph;
 use super::input::{Column, Subtest, word_length};
 
 pub struct RuleType {
+    pub kind: RuleKind,
     /// How a statement would put it, with `{a}` and `{b}` for the fields and `{c}` for a learnt number.
     pub wording: &'static str,
     pub condition: Condition,
@@ -28,7 +30,7 @@ pub enum Condition {
     /// No value of a sequence comes twice.
     DistinctValues,
     /// No two rows give the same key for their `a` and `b`.
-    DistinctPairs(fn(i64, i64) -> (i64, i64)),
+    DistinctKeys(fn(i64, i64) -> (i64, i64)),
     /// All of two parallel columns.
     Columns(fn(&[i64], &[i64]) -> bool),
     /// The edges `a`, `b` among as many vertices as the scalar `c` says.
@@ -44,7 +46,7 @@ pub enum Condition {
 /// How an input that has lost some rows is made to keep the rule again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Repair {
-    None,
+    Never,
     DropOffenders,
     Sort,
     SortDescending,
@@ -53,69 +55,73 @@ pub enum Repair {
     AdjustSum,
 }
 
-const fn rule(wording: &'static str, condition: Condition, repair: Repair) -> RuleType {
-    RuleType { wording, condition, repair }
+const fn rule(kind: RuleKind, wording: &'static str, condition: Condition, repair: Repair) -> RuleType {
+    RuleType { kind, wording, condition, repair }
 }
 
-pub const LESS: &str = "{a} < {b}";
-pub const AT_MOST: &str = "{a} ≤ {b}";
-pub const UNEQUAL: &str = "{a} ≠ {b}";
-pub const EVEN: &str = "{a} is even";
-pub const DISTINCT: &str = "the {a} are distinct";
-pub const CONNECTED: &str = "the edges {a} {b} connect all {c}";
-pub const TWICE: &str = "each value comes twice in {a}";
-pub const FOREST: &str = "the edges {a} {b} form no cycle";
-pub const ACYCLIC: &str = "the edges {a} → {b} form no cycle";
-pub const DISTINCT_PAIRS: &str = "no pair {a} {b} repeats";
-pub const DISTINCT_EDGES: &str = "no pair {a} {b} repeats, in either order";
+/// The rules that other code asks about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RuleKind {
+    Less,
+    AtMost,
+    Unequal,
+    Even,
+    Distinct,
+    Connected,
+    Twice,
+    Forest,
+    Acyclic,
+    DistinctPairs,
+    DistinctEdges,
+    Other,
+}
 
 pub static TABLE: [RuleType; 30] = [
-    rule(LESS, Condition::Compare(|a, b| a < b), Repair::DropOffenders),
-    rule(AT_MOST, Condition::Compare(|a, b| a <= b), Repair::DropOffenders),
-    rule(UNEQUAL, Condition::Compare(|a, b| a != b), Repair::DropOffenders),
-    rule("no {a} is longer than {b}", Condition::WordLength(|length, b| length <= b), Repair::None),
-    rule(EVEN, Condition::Each(|a| a % 2 == 0), Repair::None),
-    rule("{a} is odd", Condition::Each(|a| a % 2 != 0), Repair::None),
-    rule("{a} is not 0", Condition::Each(|a| a != 0), Repair::None),
-    rule("{a} is a power of 2", Condition::Each(|a| a.count_ones() == 1), Repair::None),
-    rule(DISTINCT, Condition::DistinctValues, Repair::DropOffenders),
-    rule("the {a} ascend", Condition::Order(<[i64]>::is_sorted), Repair::Sort),
-    rule("the {a} descend", Condition::Order(|a| a.is_sorted_by(|x, y| x >= y)), Repair::SortDescending),
+    rule(Less, "{a} < {b}", Compare(|a, b| a < b), DropOffenders),
+    rule(AtMost, "{a} ≤ {b}", Compare(|a, b| a <= b), DropOffenders),
+    rule(Unequal, "{a} ≠ {b}", Compare(|a, b| a != b), DropOffenders),
+    rule(Other, "no {a} is longer than {b}", WordLength(|length, b| length <= b), Never),
+    rule(Even, "{a} is even", Each(|a| a % 2 == 0), Never),
+    rule(Other, "{a} is odd", Each(|a| a % 2 != 0), Never),
+    rule(Other, "{a} is not 0", Each(|a| a != 0), Never),
+    rule(Other, "{a} is a power of 2", Each(|a| a.count_ones() == 1), Never),
+    rule(Distinct, "the {a} are distinct", DistinctValues, DropOffenders),
+    rule(Other, "the {a} ascend", Order(<[i64]>::is_sorted), Sort),
+    rule(Other, "the {a} descend", Order(|a| a.is_sorted_by(|x, y| x >= y)), SortDescending),
+    rule(Other, "the i-th {a} is at most i", Order(|a| a.iter().zip(1..).all(|(&a, i)| a <= i)), Never),
+    rule(Other, "the i-th {a} is not i", Order(|a| a.iter().zip(1..).all(|(&a, i)| a != i)), Never),
+    rule(DistinctPairs, "no pair {a} {b} repeats", DistinctKeys(|a, b| (a, b)), DropOffenders),
     rule(
-        "the i-th {a} is at most i",
-        Condition::Order(|a| a.iter().zip(1..).all(|(&a, i)| a <= i)),
-        Repair::None,
+        DistinctEdges,
+        "no pair {a} {b} repeats, in either order",
+        DistinctKeys(|a, b| (a.min(b), a.max(b))),
+        DropOffenders,
     ),
+    rule(Other, "all {a} and {b} differ", Columns(|a, b| are_distinct(&[a, b].concat())), Never),
+    rule(Other, "the ranges {a} to {b} do not overlap", Columns(are_disjoint_ranges), Never),
+    rule(Other, "each point {a} {b} is in line with the next", Columns(is_rectilinear), Never),
+    rule(Forest, "the edges {a} {b} form no cycle", Columns(graph::is_forest), Never),
+    rule(Acyclic, "the edges {a} → {b} form no cycle", Columns(graph::has_no_directed_cycle), Never),
+    rule(Connected, "the edges {a} {b} connect all {c}", Graph(graph::is_connected), Never),
+    rule(Other, "the {a} have the same sum as {b}", Totals(|a, b| sum(a) == sum(b)), AdjustSum),
     rule(
-        "the i-th {a} is not i",
-        Condition::Order(|a| a.iter().zip(1..).all(|(&a, i)| a != i)),
-        Repair::None,
-    ),
-    rule(DISTINCT_PAIRS, Condition::DistinctPairs(|a, b| (a, b)), Repair::DropOffenders),
-    rule(DISTINCT_EDGES, Condition::DistinctPairs(|a, b| (a.min(b), a.max(b))), Repair::DropOffenders),
-    rule("all {a} and {b} differ", Condition::Columns(|a, b| are_distinct(&[a, b].concat())), Repair::None),
-    rule("the ranges {a} to {b} do not overlap", Condition::Columns(are_disjoint_ranges), Repair::None),
-    rule("each point {a} {b} is in line with the next", Condition::Columns(is_rectilinear), Repair::None),
-    rule(FOREST, Condition::Columns(graph::is_forest), Repair::None),
-    rule(ACYCLIC, Condition::Columns(graph::has_no_directed_cycle), Repair::None),
-    rule(CONNECTED, Condition::Graph(graph::is_connected), Repair::None),
-    rule("the {a} have the same sum as {b}", Condition::Totals(|a, b| sum(a) == sum(b)), Repair::AdjustSum),
-    rule(
+        Other,
         "{a} and {b} have the same values",
-        Condition::Totals(|a, b| a.len() == b.len() && sorted(a) == sorted(b)),
-        Repair::None,
+        Totals(|a, b| a.len() == b.len() && sorted(a) == sorted(b)),
+        Never,
     ),
-    rule(TWICE, Condition::Grid(has_each_value_twice), Repair::None),
+    rule(Twice, "each value comes twice in {a}", Grid(has_each_value_twice), Never),
     rule(
+        Other,
         "the rows of {a} are distinct",
-        Condition::Grid(|a| a.rows().collect::<FxHashSet<_>>().len() == a.row_count()),
-        Repair::None,
+        Grid(|a| a.rows().collect::<FxHashSet<_>>().len() == a.row_count()),
+        Never,
     ),
-    rule("{a} is symmetric", Condition::Grid(is_symmetric), Repair::None),
-    rule("{a} has the same value all round its border", Condition::Grid(has_even_border), Repair::None),
-    rule("the first {a} is {c}", Condition::Constant(|a| a[0]), Repair::SetFirst),
-    rule("the last {a} is {c}", Condition::Constant(|a| a[a.len() - 1]), Repair::SetLast),
-    rule("the {a} sum to {c}", Condition::Constant(sum), Repair::AdjustSum),
+    rule(Other, "{a} is symmetric", Grid(is_symmetric), Never),
+    rule(Other, "{a} has the same value all round its border", Grid(has_even_border), Never),
+    rule(Other, "the first {a} is {c}", Constant(|a| a[0]), SetFirst),
+    rule(Other, "the last {a} is {c}", Constant(|a| a[a.len() - 1]), SetLast),
+    rule(Other, "the {a} sum to {c}", Constant(sum), AdjustSum),
 ];
 
 /// A row of the table, about certain fields. A rule about one field has it as `b` too.
@@ -158,7 +164,7 @@ fn is_about(of_type: &RuleType, grammar: &Grammar, a: FieldId, b: FieldId) -> bo
         && grammar.is_single(a);
     match of_type.condition {
         Condition::Each(_) => a == b && are_numbers,
-        Condition::Compare(_) if of_type.wording == UNEQUAL => {
+        Condition::Compare(_) if of_type.kind == Unequal => {
             a < b && are_alike && left.kind != ValueKind::Letters && grammar.are_parallel(a, b)
         }
         Condition::Compare(_) => {
@@ -172,7 +178,7 @@ fn is_about(of_type: &RuleType, grammar: &Grammar, a: FieldId, b: FieldId) -> bo
         }
         Condition::Order(_) => a == b && are_numbers && is_many,
         Condition::DistinctValues => a == b && is_many,
-        Condition::DistinctPairs(_) | Condition::Columns(_) => are_neighbours && are_alike,
+        Condition::DistinctKeys(_) | Condition::Columns(_) => are_neighbours && are_alike,
         Condition::Graph(_) => are_neighbours && are_numbers,
         Condition::Totals(_) => is_many && are_alike && (a < b || grammar.is_scalar(b)) && a != b,
         Condition::Grid(_) => a == b && is_many,
@@ -181,8 +187,8 @@ fn is_about(of_type: &RuleType, grammar: &Grammar, a: FieldId, b: FieldId) -> bo
 }
 
 impl Rule {
-    pub fn is(&self, wording: &str) -> bool {
-        self.of_type.wording == wording
+    pub fn is(&self, kind: RuleKind) -> bool {
+        self.of_type.kind == kind
     }
 
     /// As [`Self::holds`], and a constant takes its value from the first sub-test that has one.
@@ -208,7 +214,7 @@ impl Rule {
             Condition::DistinctValues => {
                 sequences(grammar, self.a, column).all(|range| are_distinct(&a[range]))
             }
-            Condition::DistinctPairs(key) => {
+            Condition::DistinctKeys(key) => {
                 are_distinct(&Vec::from_iter(a.iter().zip(b).map(|(&a, &b)| key(a, b))))
             }
             Condition::Columns(holds) | Condition::Totals(holds) => holds(a, b),
@@ -226,7 +232,7 @@ impl Rule {
         let pairs = column.values.iter().copied().zip(subtest.columns[self.b].values.iter().copied().cycle());
         match self.of_type.condition {
             Condition::Compare(holds) => pairs.map(|(a, b)| !holds(a, b)).collect(),
-            Condition::DistinctPairs(key) => repeats(pairs.map(|(a, b)| key(a, b))),
+            Condition::DistinctKeys(key) => repeats(pairs.map(|(a, b)| key(a, b))),
             _ => sequences(grammar, self.a, column)
                 .flat_map(|range| repeats(column.values[range].iter()))
                 .collect(),

@@ -8,8 +8,7 @@ use super::json::{Json, Record};
 use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, table, wrapped};
 use super::{Verbosity, judgement, stress};
-use crate::compile::Program;
-use crate::diagnose::{DebugResult, Finding, Timing};
+use crate::diagnose::{DebugResult, Finding, Kind, Timing};
 use crate::text::{count, path_text, show, with_commas};
 use crate::verdict::{CaseResult, Status, Tally, Verdict};
 
@@ -94,11 +93,8 @@ fn one_solution(
         } else {
             String::new()
         };
-        writeln!(
-            out,
-            "{}{rest}",
-            paint(GREEN, if result.findings.is_empty() { "nothing found" } else { "no test shows a fault" })
-        )?;
+        let verdict = if result.findings.is_empty() { "nothing found" } else { "no test shows a fault" };
+        writeln!(out, "{}{rest}", paint(GREEN, verdict))?;
     }
     Ok(())
 }
@@ -112,21 +108,19 @@ fn draw_finding(
 ) -> io::Result<()> {
     let place = match &finding.location {
         Some(location) => format!("{}:{}", show(&location.file), location.line),
-        None => result.program.map(|program| program.label.clone()).unwrap_or_default(),
+        None => result.label.clone(),
     };
     let colour = if finding.is_warning { YELLOW } else { RED };
     let input = finding.input.as_ref().map(|input| format!(", on {}", show(input))).unwrap_or_default();
-    writeln!(out, "{}: {}{input}", paint(BOLD, place), paint(colour.bold(), finding.kind.replace('-', " ")))?;
-    if let Some((location, code)) =
-        finding.location.as_ref().and_then(|location| Some((location, location.source_line()?)))
-    {
+    writeln!(out, "{}: {}{input}", paint(BOLD, place), paint(colour.bold(), finding.kind.title()))?;
+    if let (Some(location), Some(code)) = (&finding.location, &finding.code) {
         writeln!(out, "  {} {code}", paint(DIM, format_args!("{} |", location.line)))?;
     }
     write!(out, "{}", wrapped(&finding.message, "  ", width))?;
 
     let case = result.results.iter().find(|case| Some(&case.input) == finding.input.as_ref());
     match case {
-        _ if finding.kind == Verdict::TimeLimit.word() => draw_timings(out, &result.timings)?,
+        _ if finding.kind == Kind::TimeLimit => draw_timings(out, &result.timings)?,
         // Where there is no small input, the test itself is the best evidence.
         Some(case) if result.small_input.is_none() && finding.location.is_none() => {
             let answer = case.answer.as_ref().map_or_else(|| "a right answer".to_owned(), show);
@@ -165,7 +159,7 @@ pub fn json(out: impl Write, results: &[DebugResult]) -> io::Result<()> {
             tally.add(case.judgement.verdict);
             json.record(&Record::of_result(case))?;
         }
-        findings.extend(result.findings.iter().map(|finding| finding_json(result.program, finding)));
+        findings.extend(result.findings.iter().map(|finding| finding_json(result, finding)));
         timings.extend(result.timings.iter().map(|timing| {
             json!({ "input": path_text(&timing.input), "bytes": timing.bytes, "cpu_ms": timing.time.as_millis(), "stopped": timing.was_stopped })
         }));
@@ -185,16 +179,12 @@ pub fn json(out: impl Write, results: &[DebugResult]) -> io::Result<()> {
     json.end(&tally, &further)
 }
 
-fn finding_json(program: Option<&Program>, finding: &Finding) -> Value {
-    let file = finding
-        .location
-        .as_ref()
-        .map(|location| &location.file)
-        .or(program.and_then(|program| Some(&program.source.as_ref()?.given_path)));
+fn finding_json(result: &DebugResult, finding: &Finding) -> Value {
+    let file = finding.location.as_ref().map(|location| &location.file).or(result.source.as_ref());
     json!({
         "file": file.map(|file| path_text(file)),
         "line": finding.location.as_ref().map(|location| location.line),
-        "kind": finding.kind,
+        "kind": finding.kind.word(),
         "message": finding.message,
         "input": finding.input.as_deref().map(path_text),
     })
