@@ -82,7 +82,7 @@ pub enum Status {
 }
 
 /// A verdict with its evidence. Every text in it is bounded and safe to print.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub message: Option<String>,
@@ -121,7 +121,7 @@ impl Judgement {
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, message: None, hint: None, diff: None, stderr: None, stdout: None, shared: false }
+        Self { verdict, ..Self::default() }
     }
 }
 

@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 
-use super::batch::{Batch, FolderCloser, case_files};
+use super::batch::{Batch, FolderCloser};
 use super::{Context, written};
 use crate::cli::args::{Accept, JudgeFlags, ReportFormat, Running};
 use crate::job::Job;
-use crate::report::listing::{self, Acceptance, Accepted, CaseFiles};
+use crate::report::listing;
 use crate::schedule::Progress;
 use crate::select::Options;
 use crate::store::{Candidate, OutputResolver, OutputStore};
 use crate::text::show;
-use crate::verdict::Status;
+use crate::verdict::{CaseResult, Judgement, Status, Verdict};
 use crate::worker::Worker;
 use crate::{cli, interrupt};
 
@@ -26,51 +26,51 @@ pub fn accept(args: &Accept, context: &Context) -> Result<Status> {
 
     let console = &context.console;
     console.start("accepting", jobs.len());
-    let cases: Vec<Accepted> = context.workers.map(jobs.len(), |worker, index| {
-        let (job, mut files) = (&jobs[index], case_files(&jobs[index]));
-        let acceptance = accept_one(worker, job, store.of(job.folder), &mut files, args.overwrite)
-            .unwrap_or_else(|cause| Acceptance::Error(format!("{cause:#}")));
+    let cases: Vec<CaseResult> = context.workers.map(jobs.len(), |worker, index| {
+        let (job, mut case) = (&jobs[index], jobs[index].result(Verdict::Solved.into()));
+        match accept_one(worker, job, store.of(job.folder), &mut case, args.overwrite) {
+            Ok(None) => {}
+            Ok(Some(why_not)) => case.judgement = Judgement::new(Verdict::Skipped, why_not),
+            Err(cause) => case.judgement = cause.into(),
+        }
         closer.done(index, store.of(job.folder), &mut worker.writer);
         console.tick();
-        Accepted { files, acceptance, warnings: std::mem::take(&mut worker.writer.warnings) }
+        CaseResult { warnings: std::mem::take(&mut worker.writer.warnings), ..case }
     });
     console.warn_all(cases.iter().flat_map(|case| &case.warnings));
     console.stop();
 
     let trouble = batch.trouble.as_deref();
     written(match context.format {
-        ReportFormat::Json => listing::json(
-            console.raw(),
-            cases.iter().map(|case| (&case.files, case.judgement(), &*case.warnings)),
-            trouble,
-        ),
+        ReportFormat::Json => listing::json(console.raw(), &cases, trouble),
         _ => listing::accepted(console.styled(), &cases, console.verbosity),
     })?;
-    let has_errors = cases.iter().any(|case| matches!(case.acceptance, Acceptance::Error(_)));
+    let has_errors = cases.iter().any(|case| case.judgement.verdict == Verdict::Error);
     Ok(context.conclude(if has_errors { Status::Trouble } else { Status::Fine }, trouble))
 }
 
+/// Returns why no answer was written, if none was.
 fn accept_one(
     worker: &mut Worker,
     job: &Job,
     resolver: &OutputResolver,
-    files: &mut CaseFiles,
+    files: &mut CaseResult,
     overwrite: bool,
-) -> Result<Acceptance> {
+) -> Result<Option<&'static str>> {
     if interrupt::requested() {
-        return Ok(Acceptance::Left("the run stopped before this case"));
+        return Ok(Some("the run stopped before this case"));
     }
     files.answer = job.read_answer(worker)?.map(|answer| job.folder.path_of(answer.entry));
     job.read_input(worker)?;
     let Worker { writer, input, buffers, answer, .. } = worker;
     let (path, is_stale) = match resolver.candidate(writer, job.case, input, &mut buffers.output)? {
-        Candidate::None => return Ok(Acceptance::Left("there is no output that cowbatch wrote")),
+        Candidate::None => return Ok(Some("there is no output that cowbatch wrote")),
         Candidate::Fresh(path) => (path, false),
         Candidate::Stale(path) => (path, true),
     };
     files.output = Some(path);
     if files.answer.is_some() && buffers.output == *answer {
-        return Ok(Acceptance::Left("the output is the answer already"));
+        return Ok(Some("the output is the answer already"));
     }
     let refusal = if is_stale {
         "the input has changed since its output was made; run it again first"
@@ -78,8 +78,8 @@ fn accept_one(
         "it has another answer, and replacing that needs --overwrite"
     } else {
         files.answer = Some(resolver.accept(writer, job.case, &buffers.output)?);
-        return Ok(Acceptance::Written);
+        return Ok(None);
     };
     writer.warnings.push(format!("{}: {refusal}", show(&files.input)));
-    Ok(Acceptance::Left(refusal))
+    Ok(Some(refusal))
 }

@@ -14,7 +14,6 @@ use crate::compile::{self, Program};
 use crate::discover::{self, SearchOptions, Suite};
 use crate::disk::parent;
 use crate::job::{Job, ProblemId};
-use crate::report::listing::CaseFiles;
 use crate::schedule::Progress;
 use crate::select::{Assignment, Assignments, Options, Selector, Shard};
 use crate::store::{OutputResolver, Writer};
@@ -160,18 +159,5 @@ impl FolderCloser {
         if undone.fetch_sub(1, Ordering::AcqRel) == 1 {
             resolver.close(writer);
         }
-    }
-}
-
-/// The case of a job, with no answer or output yet.
-pub fn case_files<'a>(job: &Job<'a>) -> CaseFiles<'a> {
-    let is_case = job.case.fault.is_none();
-    CaseFiles {
-        folder: &job.folder.path,
-        input: job.input_path(),
-        problem: if is_case { job.plan.problem() } else { None },
-        solution: if is_case { job.plan.solver_name().solution() } else { None },
-        answer: None,
-        output: None,
     }
 }

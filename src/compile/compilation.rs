@@ -52,8 +52,8 @@ pub struct BuildError {
     pub messages: String,
 }
 
-impl From<anyhow::Error> for BuildError {
-    fn from(error: anyhow::Error) -> Self {
+impl<T: Into<Judgement>> From<T> for BuildError {
+    fn from(error: T) -> Self {
         Self { judgement: Box::new(error.into()), messages: String::new() }
     }
 }

@@ -98,16 +98,17 @@ impl Program {
             bytes = Vec::new();
         }
         let source = Source { path: absolute, given_path: path.to_owned(), bytes };
+        let (hints, language) =
+            (Hints::new(&source.text(), path), language.unwrap_or_else(Language::executable));
         Ok(Self {
-            label: show(path),
-            hints: Arc::new(Hints::new(&source.text(), path)),
-            source: Some(Arc::new(source)),
-            language: language.unwrap_or_else(Language::executable),
-            command: None,
-            profile: Profile::Release,
             stack_mb: memory_mb,
-            build: OnceLock::new(),
+            ..Self::new(show(path), Some(Arc::new(source)), Arc::new(hints), language)
         })
+    }
+
+    fn new(label: String, source: Option<Arc<Source>>, hints: Arc<Hints>, language: Language) -> Self {
+        let (profile, build) = (Profile::Release, OnceLock::new());
+        Self { label, source, hints, language, command: None, profile, stack_mb: 0, build }
     }
 
     pub fn from_command(command: &str, languages: &Languages) -> Result<Self> {
@@ -119,16 +120,9 @@ impl Program {
         let language = languages
             .of_interpreter(invocation.words[0].as_ref())
             .or(script.as_ref().map(|script| &script.language));
-        Ok(Self {
-            label,
-            language: language.cloned().unwrap_or_else(Language::executable),
-            hints: script.as_ref().map(|script| Arc::clone(&script.hints)).unwrap_or_default(),
-            source: script.and_then(|script| script.source),
-            command: Some(invocation),
-            profile: Profile::Release,
-            stack_mb: 0,
-            build: OnceLock::new(),
-        })
+        let language = language.cloned().unwrap_or_else(Language::executable);
+        let (source, hints) = script.map(|script| (script.source, script.hints)).unwrap_or_default();
+        Ok(Self { command: Some(invocation), ..Self::new(label, source, hints, language) })
     }
 
     /// The same source, built in another way and for another memory limit. `None` if it has no such build.
@@ -138,16 +132,9 @@ impl Program {
         if self.command.is_some() || self.language.compile.is_empty() || !differs {
             return None;
         }
-        Some(Self {
-            label: self.label.clone(),
-            source: self.source.clone(),
-            hints: Arc::clone(&self.hints),
-            language: self.language.clone(),
-            command: None,
-            profile,
-            stack_mb: memory_mb,
-            build: OnceLock::new(),
-        })
+        let same =
+            Self::new(self.label.clone(), self.source.clone(), self.hints.clone(), self.language.clone());
+        Some(Self { profile, stack_mb: memory_mb, ..same })
     }
 
     pub fn language(&self) -> LanguageId {
@@ -203,10 +190,7 @@ impl Program {
         {
             let message = "its header says LANG: PYTHON2, but cowbatch runs Python 3; change the header to PYTHON3, \
                            or give a Python 2 as the command: -c 'python2 FILE'";
-            return Err(BuildError {
-                judgement: Box::new(Judgement::new(Verdict::CompileError, message)),
-                messages: String::new(),
-            });
+            return Err(Judgement::new(Verdict::CompileError, message).into());
         }
         let dir = self.compilation()?.map(|compilation| compilation.build(executor)).transpose()?;
         let main =

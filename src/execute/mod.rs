@@ -98,13 +98,8 @@ impl Executor {
         dir.fill(input).context("cannot fill the scratch folder")?;
         let stdin = if input.io == Io::File { None } else { Some(dir.file("stdin").into()) };
         let stdout = Some(dir.file("stdout").into());
-        let result = dir.spawner.run(&Request {
-            invocation,
-            folder: dir.work.clone().into(),
-            stdin,
-            stdout,
-            limits,
-        })?;
+        let request = Request { invocation, folder: dir.work.clone().into(), stdin, stdout, limits };
+        let result = dir.spawner.run(&request)?;
         let left = dir.list().context("cannot list the scratch folder")?;
         let captured = dir.capture(result, &left, input, output)?;
         // A folder that cannot be emptied is given up.
@@ -126,13 +121,8 @@ impl Executor {
         for variable in TEMP_VARIABLES {
             invocation.environment.push((variable.into(), dir.root.path().into()));
         }
-        let result = dir.spawner.run(&Request {
-            invocation,
-            folder: folder.into(),
-            stdin: None,
-            stdout: None,
-            limits,
-        })?;
+        let request = Request { invocation, folder: folder.into(), stdin: None, stdout: None, limits };
+        let result = dir.spawner.run(&request)?;
         self.0 = Some(dir);
         Ok(result)
     }

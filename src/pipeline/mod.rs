@@ -74,7 +74,7 @@ pub struct TestData<'a> {
     pub files: &'a [(&'a str, &'a [u8])],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Evaluation {
     pub judgement: Judgement,
     /// Whether the solver ended well, so that its output is worth keeping.
@@ -89,14 +89,7 @@ pub struct Evaluation {
 
 impl From<Judgement> for Evaluation {
     fn from(judgement: Judgement) -> Self {
-        Self {
-            judgement,
-            has_output: false,
-            usage: None,
-            warnings: Vec::new(),
-            stderr: Vec::new(),
-            output_file: None,
-        }
+        Self { judgement, ..Self::default() }
     }
 }
 
