@@ -25,6 +25,8 @@ mod search;
 mod shrink;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod unit_tests;
 
 use self::domain::Domain;
 pub use self::domain::{Minimums, SizeBound};

@@ -222,7 +222,11 @@ fn any_files_at_all_are_learnt_or_refused() {
             );
         }
         if let Ok(format) = learn(&tests) {
-            assert!(!format.describe().is_empty() && !derived(format).is_empty());
+            for test in tests.iter().filter(|test| !test.trim_ascii().is_empty()) {
+                let printed = format.print(&format.parse(test).expect("a format fits its own tests"));
+                assert_eq!(words_by_line(&printed).concat(), words_by_line(test).concat());
+            }
+            derived(format);
             learnt += 1;
         }
     }

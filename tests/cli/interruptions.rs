@@ -20,14 +20,15 @@ fn many_cases(count: usize) -> Tree {
 
 #[test]
 fn the_outputs_of_a_killed_run_do_not_become_answers() {
-    let tree = many_cases(if cfg!(windows) { 30 } else { 1000 });
-    let mut run = start(&tree, "run t -c 'echo 7' -j 1");
+    needs!(PYTHON);
+    let tree = many_cases(4);
+    tree.write("s.py", "import time\nif input() == '4': time.sleep(600)\nprint(7)");
+    let mut run = start(&tree, "run t -s s.py -t 600 -j 1");
     wait_until("some outputs are written", || tree.has("t/3.out"));
     run.kill().unwrap();
     run.wait().unwrap();
-    assert!(
-        tree.json("run t -c 'echo 7'").exits(0).column("verdict").iter().all(|verdict| verdict == "solved")
-    );
+    assert!(tree.has("t/.cowbatch-journal") && !tree.has("t/.cowbatch"));
+    tree.json("run t -c 'echo 7'").gives("solved solved solved solved");
     assert_eq!(hidden_files(&tree, "t"), [".cowbatch"]);
 }
 
@@ -102,6 +103,15 @@ fn a_killed_gen_leaves_every_name_and_no_new_answer_beside_an_old_input() {
         tree.run(&format!("gen lamps {folder} --count 1500 --seed {seed}")).exits(0);
     }
     let (old, new) = (tree.files("old"), tree.files("new"));
+    // A kill seldom falls between a case's two files, so a folder in the way stops one run just there.
+    let changed = (1..)
+        .find(|number| old[&format!("lamps.{number}.ans")] != new[&format!("lamps.{number}.ans")])
+        .unwrap();
+    let [input, answer] = ["in", "ans"].map(|ending| format!("lamps.{changed}.{ending}"));
+    tree.write(format!("stopped/{answer}"), &old[&answer]).write(format!("stopped/{input}/file"), "");
+    tree.run("gen lamps stopped --count 1500 --seed 2 --overwrite").exits(2);
+    assert_eq!(tree.files("stopped")[&answer], old[&answer]);
+
     let mut run = start(&tree, "gen lamps t --count 1500 --seed 2 --overwrite");
     wait_until("some are replaced", || tree.read("t/lamps.300.in").as_bytes() == new["lamps.300.in"]);
     run.kill().unwrap();

@@ -22,8 +22,9 @@ fn the_grader_s_lamps_tests_pass() {
 fn the_grader_s_lamps_tests_let_every_wrong_fixture_through() {
     needs!(shared_data(), "gcc");
     let tree = copy_of("lamps-grader");
+    assert!(wrong_lamps().len() >= 6);
     for solution in wrong_lamps() {
-        println!("{solution}");
+        tree.json(&format!("stress lamps -s {solution} --seed 1")).gives("wrong-answer");
         tree.json(&format!("run lamps-grader -p lamps -s {solution}")).passes(8);
     }
 }

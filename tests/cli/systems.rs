@@ -91,6 +91,23 @@ fn a_killed_cowbatch_ends_the_whole_tree() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_cowbatch_that_is_killed_while_it_starts_programs_leaves_none_running() {
+    let tree = Tree::new(&[]);
+    (1..=16).for_each(|number| _ = tree.write(format!("t/{number}.in"), "1\n"));
+    tree.script("sleeper", &format!("echo $$ >>'{}'; exec sleep 100", tree.path("pids").display()));
+    for _ in 0..8 {
+        let mut run = tree.write("pids", "").command("run t -s sleeper -t 600 -j 16").spawn().unwrap();
+        wait_until("programs are being started", || !tree.read("pids").is_empty());
+        run.kill().unwrap();
+        assert_eq!(run.wait().unwrap().code(), None);
+        let is_gone = |pid: &str| tree.shell(&format!("kill -0 {pid}")).code != Some(0);
+        wait_until("no program is left", || tree.has_no_scratch() && tree.read("pids").lines().all(is_gone));
+    }
+}
+
+#[test]
+#[cfg(windows)]
 fn a_cowbatch_that_is_killed_while_it_starts_a_program_leaves_none_behind() {
     let tree = Tree::new(&[]);
     (1..=200).for_each(|number| _ = tree.write(format!("t/{number}.in"), "1\n"));
@@ -98,6 +115,7 @@ fn a_cowbatch_that_is_killed_while_it_starts_a_program_leaves_none_behind() {
         let command = format!("run t -c 'echo 7' -j 8 --out-dir out{round}");
         let mut run = tree.command(&command).stdout(Stdio::piped()).spawn().unwrap();
         wait_until("programs are being started", || tree.has(format!("out{round}")));
+        assert!(run.try_wait().unwrap().is_none());
         run.kill().unwrap();
         // On Windows a program inherits this pipe, which so stays open for as long as one is left.
         let reader = std::thread::spawn(|| run.wait_with_output().unwrap());
