@@ -93,16 +93,16 @@ const CAUSES: [(&str, Kind, &str); 27] = [
         "The stack is full. Most likely this recursion never ends: check its base case, and what is marked as visited.",
     ),
     (
-        r"throwing an parsed of '(std::bad_alloc|std::length_error)'|AddressSanitizer: (?:requested allocation size|out of memory|allocator is out)",
+        r"throwing an instance of '(std::bad_alloc|std::length_error)'|AddressSanitizer: (?:requested allocation size|out of memory|allocator is out)",
         HugeAllocation,
         "This asks for more memory than there is. Check the size: it may be negative, or not read yet.",
     ),
     (
-        r"throwing an parsed of '(.+?)' what\(\): (.*?)(?: AddressSanitizer|$)",
+        r"throwing an instance of '(.+?)' what\(\): (.*?)(?: AddressSanitizer|$)",
         UncaughtException,
         "This throws $1, and nothing catches it: $2",
     ),
-    (r"throwing an parsed of '(.+?)'", UncaughtException, "This throws $1, and nothing catches it."),
+    (r"throwing an instance of '(.+?)'", UncaughtException, "This throws $1, and nothing catches it."),
     (
         r"uncaught exception of type (.+?)(?: AddressSanitizer|$)",
         UncaughtException,

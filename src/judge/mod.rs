@@ -24,7 +24,7 @@ pub enum Judge {
     Checker(Arc<Program>),
 }
 
-/// An output, and all that it is given by.
+/// An output, and all that it is judged by.
 #[derive(Clone, Copy)]
 pub struct JudgeInput<'a> {
     pub input: &'a [u8],

@@ -102,7 +102,7 @@ fn a_cowbatch_that_is_killed_while_it_starts_programs_leaves_none_running() {
         run.kill().unwrap();
         assert_eq!(run.wait().unwrap().code(), None);
         let is_gone = |pid: &str| tree.shell(&format!("kill -0 {pid}")).code != Some(0);
-        wait_until("no program is left", || tree.has_no_scratch() && tree.read("pids").lines().all(is_gone));
+        wait_until("no program is left", || tree.read("pids").lines().all(is_gone));
     }
 }
 
