@@ -8,6 +8,7 @@
 //! ```
 //!
 //! A line that ends in `/input` has the hash of the input that the file above it was made from.
+//! One that ends in `/saved` says that somebody saved that file again after cowbatch wrote it.
 //! A note that is not exactly so claims nothing: doubt falls on the side of keeping a file.
 
 use std::collections::HashMap;
@@ -29,6 +30,9 @@ const TIME_RESOLUTION: Duration = Duration::from_secs(3);
 pub const VERSION: u64 = 1;
 pub const HASH_WIDTH: usize = 32;
 const INPUT_MARK: &str = "/input";
+pub const SAVED_MARK: &str = "/saved";
+/// A file that is newer than its note by more than this was saved by somebody else.
+const SAVED_LATER: Duration = Duration::from_secs(2);
 
 /// That cowbatch wrote some bytes under some name, as lines of the note.
 pub struct Claim {
@@ -174,9 +178,36 @@ impl NoteReader {
         claims(&note, bytes) || (!note.is_empty() && disk::read(&path).is_ok_and(|now| claims(&note, &now)))
     }
 
+    /// Whether somebody saved `bytes` under this name again, after cowbatch had written them there.
+    pub fn was_saved_again(&self, name: &OsStr, bytes: &[u8]) -> bool {
+        let mark = Claim::new(name, bytes, None).lines.replace('\n', SAVED_MARK);
+        self.note(SystemTime::UNIX_EPOCH).0.contains_key(&XxHash3_128::oneshot(mark.as_bytes()))
+            || (is_newer_than_note(&self.path, name) && !self.is_in_journal(name, bytes))
+    }
+
+    /// Whether a run that has not yet updated the note wrote the file.
+    fn is_in_journal(&self, name: &OsStr, bytes: &[u8]) -> bool {
+        read_journal(&self.path).contains_str(Claim::new(name, bytes, None).lines)
+    }
+
     pub fn ownership(&self, claim: &Claim) -> Ownership {
         self.note(SystemTime::UNIX_EPOCH).ownership(claim)
     }
+}
+
+/// Whether an `X.out` is newer than its note. In a copy of the tree its input is too, so that does not count.
+pub fn is_newer_than_note(folder: &Path, name: &OsStr) -> bool {
+    let output = folder.join(name);
+    let is_newer = || {
+        let noted = disk::modified(&folder.join(NAME))?;
+        if disk::modified(&output)? <= noted.checked_add(SAVED_LATER)? {
+            return None;
+        }
+        let input =
+            ["in", "IN", ""].iter().find_map(|ending| disk::modified(&output.with_extension(ending)))?;
+        Some(input <= noted)
+    };
+    output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("out")) && is_newer() == Some(true)
 }
 
 /// Those of the note, or none if anything in it is amiss; then the whole lines of the journal.

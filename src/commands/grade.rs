@@ -17,7 +17,7 @@ use crate::pipeline::Plan;
 use crate::report::grade as report;
 use crate::schedule::Progress;
 use crate::select::{Options, Selector, Shard};
-use crate::store::{OutputStore, ProtectedPaths, ReportFile};
+use crate::store::{OutputStore, ReportFolder};
 use crate::text::show;
 use crate::verdict::{CaseResult, Status};
 use crate::{cli, interrupt};
@@ -48,10 +48,10 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
     let plans: Vec<Plans> =
         submitters.iter().map(|submitter| plans_of(submitter, &problems, &mut selector)).collect();
 
-    let files: Vec<ReportFile> = match &args.out_dir {
-        Some(folder) => report_files(folder, &class, &submitters, &OutputStore::new(&suite, None).protected)?,
-        None => Vec::new(),
-    };
+    let names: Vec<String> =
+        args.shard.unwrap_or(Shard::ALL).pick(report_names(&class).into_iter()).collect();
+    let reserve = |folder| ReportFolder::reserve(folder, &names, &OutputStore::new(&suite, None).protected);
+    let reports = args.out_dir.as_deref().map(reserve).transpose()?;
     let jobs: Vec<Job> = plans.iter().flat_map(|plans| jobs_of(plans, &problems, &suite)).collect();
     interrupt::catch()?;
     let mut results = evaluate(&jobs, context).into_iter();
@@ -59,11 +59,13 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
     let result = GradeResult { problems: &problems, graded, unowned: &class.unowned };
 
     let console = &context.console;
-    for (file, graded) in files.iter().zip(&result.graded) {
-        if interrupt::requested() {
-            break;
+    if let Some(mut reports) = reports
+        && !interrupt::requested()
+    {
+        for (name, graded) in names.iter().zip(&result.graded) {
+            reports.write(name, &report::personal(&problems, graded))?;
         }
-        console.warn_all(file.write(&report::personal(&problems, graded))?);
+        console.warn_all(reports.finish());
     }
     if context.format != ReportFormat::Human {
         for remark in result.remarks() {
@@ -156,15 +158,10 @@ fn collect<'a>(
     Graded { submitter, attempts }
 }
 
-/// A file for each of `chosen`. Its name does not depend on the shard, and differs from all others in more than letter case.
-fn report_files(
-    folder: &Path,
-    class: &Class,
-    chosen: &[&Submitter],
-    protected: &ProtectedPaths,
-) -> Result<Vec<ReportFile>> {
+/// A file name for each submitter, which differs from all others in more than letter case.
+fn report_names(class: &Class) -> Vec<String> {
     let mut taken: HashSet<String> = HashSet::new();
-    let mut files: Vec<ReportFile> = Vec::new();
+    let mut names: Vec<String> = Vec::new();
     for submitter in &class.submitters {
         let mut name = submitter.name.clone();
         while !taken.insert(name.to_lowercase())
@@ -172,9 +169,7 @@ fn report_files(
         {
             name.push('_');
         }
-        if chosen.iter().any(|&other| other.name == submitter.name) {
-            files.push(ReportFile::reserve(&folder.join(name + ".txt"), report::SIGNATURE, protected)?);
-        }
+        names.push(name + ".txt");
     }
-    Ok(files)
+    names
 }

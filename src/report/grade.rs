@@ -11,9 +11,6 @@ use crate::class::{Attempt, GradeResult, Graded, GradedProblem, case_count};
 use crate::text::{count, path_text, printable, show};
 use crate::verdict::{Status, Tally, Verdict};
 
-/// By this, a submitter's report is known to be one of ours.
-pub const SIGNATURE: &str = "cowbatch report for ";
-
 const MISSING: &str = "-";
 const NO_BUILD: &str = "CE";
 
@@ -146,7 +143,8 @@ pub fn json(out: impl Write, result: &GradeResult) -> io::Result<()> {
 /// One submitter's results as plain text, with nothing of anyone else's.
 pub fn personal(problems: &[GradedProblem], graded: &Graded) -> Vec<u8> {
     let (name, cases) = (show(&graded.submitter.name), count(case_count(problems), "case"));
-    let mut text: Vec<u8> = format!("{SIGNATURE}{name}: {} of {cases} passed\n", graded.passed()).into();
+    let mut text: Vec<u8> =
+        format!("cowbatch report for {name}: {} of {cases} passed\n", graded.passed()).into();
     for remark in graded.remarks(problems) {
         text.extend(format!("{remark}\n").bytes());
     }

@@ -1,5 +1,6 @@
 //! Merging a journal into its folder's note.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -9,7 +10,7 @@ use twox_hash::XxHash3_128;
 
 use super::atomic;
 use crate::disk::{self, Disk};
-use crate::note::{HASH_WIDTH, NAME, NoteEntry, VERSION, entries, version};
+use crate::note::{HASH_WIDTH, NAME, NoteEntry, SAVED_MARK, VERSION, entries, is_newer_than_note, version};
 
 pub fn merge_journal(folder: &Path, journal: &[u8]) -> Result<()> {
     let path = folder.join(NAME);
@@ -25,7 +26,10 @@ pub fn merge_journal(folder: &Path, journal: &[u8]) -> Result<()> {
         bail!("it is from a newer cowbatch");
     }
     let content = |name: &[u8]| disk::read(&folder.join(unescape(name)?)).ok();
-    let entries = entries(note, journal);
+    let marks = saved_marks(folder, note, journal);
+    let mut entries = entries(note, journal);
+    entries.retain(|entry| !entry.file.ends_with(SAVED_MARK.as_bytes()));
+    entries.extend(marks.iter().map(|mark| NoteEntry { file: mark, input: None }));
     if old.is_some() {
         // A large folder's note is not held in memory twice.
         return Ok(atomic::replace_with(&path, |out| write_merged(out, entries, content))?);
@@ -36,6 +40,29 @@ pub fn merge_journal(folder: &Path, journal: &[u8]) -> Result<()> {
         atomic::create(&mut Disk::default(), folder, NAME.as_ref(), &new)?;
     }
     Ok(())
+}
+
+/// A new note is newer than every file, so it must say which outputs were saved again since the old one.
+fn saved_marks(folder: &Path, note: &[u8], journal: &[u8]) -> Vec<Vec<u8>> {
+    if note.is_empty() {
+        return Vec::new();
+    }
+    let rewritten: HashSet<&[u8]> = entries(b"", journal).iter().map(NoteEntry::name).collect();
+    let mut marks: Vec<Vec<u8>> = Vec::new();
+    for entry in entries(note, b"") {
+        let marked = entry.name().strip_suffix(SAVED_MARK.as_bytes());
+        if rewritten.contains(marked.unwrap_or(entry.name())) {
+            continue;
+        }
+        if marked.is_some() {
+            marks.push(entry.file.to_vec());
+        } else if entry.name().to_ascii_lowercase().ends_with(b".out")
+            && unescape(entry.name()).is_some_and(|name| is_newer_than_note(folder, &name))
+        {
+            marks.push([entry.file, SAVED_MARK.as_bytes()].concat());
+        }
+    }
+    marks
 }
 
 /// A note with one entry for each name. Where claims to a name differ, the file's `content` decides.

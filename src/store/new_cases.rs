@@ -84,6 +84,26 @@ impl<'a> SeriesWriter<'a> {
         Ok(())
     }
 
+    /// Returns the case's number. Making the input takes that number, so that two runs never share one.
+    fn save(&mut self, case: &CaseData) -> Result<usize> {
+        let mut number = 0;
+        loop {
+            number += 1;
+            let [input, answer] = ["in", "ans"].map(|ending| self.file(number, ending));
+            if ["in", "ans", "expected", "out"].iter().any(|ending| self.is_taken(number, ending)) {
+                let has_answer = case.answer.is_none() || self.holds(number, "ans", case.answer.as_deref());
+                if has_answer && self.holds(number, "in", Some(&case.input)) {
+                    return Ok(number);
+                }
+            } else if self.dir.create(&mut self.writer, input.as_ref(), &case.input)? {
+                if let Some(bytes) = &case.answer {
+                    self.dir.write_untracked(&mut self.writer, answer.as_ref(), bytes)?;
+                }
+                return Ok(number);
+            }
+        }
+    }
+
     /// Returns what the user should be told.
     pub fn finish(mut self) -> Vec<String> {
         self.dir.close(&mut self.writer);
@@ -94,20 +114,7 @@ impl<'a> SeriesWriter<'a> {
 /// Writes a case as the first free `NAME.k`, or finds that it is there. Returns the input's path.
 pub fn save_case(case: &CaseData, folder: &Path, name: &str) -> Result<PathBuf> {
     let mut series = SeriesWriter::new(folder, name)?;
-    let mut number = 1;
-    while ["in", "ans", "expected", "out"].iter().any(|ending| series.is_taken(number, ending)) {
-        let has_answer = case.answer.is_none() || series.holds(number, "ans", case.answer.as_deref());
-        if has_answer && series.holds(number, "in", Some(&case.input)) {
-            break;
-        }
-        number += 1;
-    }
-    let files = [("ans", case.answer.as_deref()), ("in", Some(&*case.input))];
-    let written = files.into_iter().try_for_each(|(ending, bytes)| {
-        let file = series.file(number, ending);
-        bytes.map_or(Ok(()), |bytes| series.dir.write_untracked(&mut series.writer, file.as_ref(), bytes))
-    });
-    let input = folder.join(series.file(number, "in"));
+    let saved = series.save(case).map(|number| folder.join(series.file(number, "in")));
     series.finish();
-    written.map(|()| input)
+    saved
 }

@@ -44,6 +44,8 @@ enum Existing {
     Nothing,
     Identical,
     Disposable,
+    /// It holds what cowbatch wrote, but somebody saved it since, perhaps as the answer.
+    SavedAgain,
     Foreign,
 }
 
@@ -79,6 +81,15 @@ impl OutputDir {
             .with_context(|| format!("cannot write {}", self.show(name)))
     }
 
+    /// Makes a file of the user's own, and says whether the name was free. No other run can take it too.
+    pub fn create(&self, writer: &mut Writer, name: &OsStr, bytes: &[u8]) -> Result<bool> {
+        let ready = disk::check_name(name).and_then(|()| self.log(""));
+        match ready.and_then(|()| atomic::create(&mut writer.disk, &self.path, name, bytes)) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+            made => made.map(|()| true).with_context(|| format!("cannot write {}", self.show(name))),
+        }
+    }
+
     fn write(
         &self,
         writer: &mut Writer,
@@ -111,6 +122,13 @@ impl OutputDir {
                 writer.warnings.push(moved(&path, &backup, expect == Expect::Answer));
                 Ok(())
             }
+            Existing::SavedAgain => {
+                let path = self.path.join(name);
+                let backup = atomic::replace_with_backup(&path, bytes)?;
+                let (answer, path, backup) = (show(path.with_extension("ans")), show(&path), show(backup));
+                writer.warnings.push(format!("{path} was saved again after cowbatch wrote it, so it is kept as {backup}; if that is the answer, rename it {answer}"));
+                Ok(())
+            }
             Existing::Disposable | Existing::Identical => atomic::replace(&self.path.join(name), bytes),
         }
     }
@@ -141,11 +159,14 @@ impl OutputDir {
         if !is_read || !kind.is_file() || expect == Expect::Answer {
             return Ok(Existing::Foreign);
         }
-        let is_leftover = expect == Expect::Leftover && writer.old.is_empty();
-        Ok(if is_leftover || self.note.owns(name, &writer.old) {
+        Ok(if expect == Expect::Leftover && writer.old.is_empty() {
             Existing::Disposable
-        } else {
+        } else if !self.note.owns(name, &writer.old) {
             Existing::Foreign
+        } else if self.note.was_saved_again(name, &writer.old) {
+            Existing::SavedAgain
+        } else {
+            Existing::Disposable
         })
     }
 

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
+use super::atomic;
+use super::output_dir::{self, Expect, OutputDir, Writer};
 use super::protected::ProtectedPaths;
-use super::{atomic, output_dir};
 use crate::discover::is_case_file;
 use crate::disk::{self, parent};
-use crate::note;
+use crate::note::{self, NoteReader};
 use crate::text::show;
 
 pub struct ReportFile {
@@ -44,6 +45,32 @@ impl ReportFile {
         let backup =
             atomic::replace_with_backup(&self.path, report).with_context(|| cannot_write(&self.path))?;
         Ok(Some(output_dir::moved(&self.path, &backup, false)))
+    }
+}
+
+/// A folder of reports that people may edit. Its note tells which are still as cowbatch wrote them.
+pub struct ReportFolder {
+    dir: OutputDir,
+    writer: Writer,
+}
+
+impl ReportFolder {
+    /// Makes sure, before any case is run, that reports of these names can be written and harm nothing.
+    pub fn reserve(folder: &Path, names: &[String], protected: &ProtectedPaths) -> Result<Self> {
+        for path in names.iter().map(|name| folder.join(name)) {
+            check(&path, protected).with_context(|| cannot_write(&path))?;
+        }
+        Ok(Self { dir: OutputDir::new(NoteReader::new(folder)), writer: Writer::default() })
+    }
+
+    pub fn write(&mut self, name: &str, report: &[u8]) -> Result<()> {
+        self.dir.write_tracked(&mut self.writer, name.as_ref(), report, None, Expect::Leftover)
+    }
+
+    /// Returns a warning for each file that was moved aside.
+    pub fn finish(mut self) -> Vec<String> {
+        self.dir.close(&mut self.writer);
+        self.writer.warnings
     }
 }
 
