@@ -5,7 +5,8 @@
 //!     KEY/             by the source's path and content, the command and the compiler
 //!         used         its time is that of the last use
 //!         STATE/       by the content of every file that the compiler read
-//!             files    the list of those files
+//!             files    the list of those files, and of those that it would read if they were there
+//!             sums     the size and hash of each file of the build
 //!             ...      the build, which never changes once it has this name
 //!     drafts/          builds in the making
 //! ```
@@ -22,6 +23,7 @@ use tempfile::TempDir;
 use twox_hash::XxHash3_128;
 use walkdir::WalkDir;
 
+use crate::discover::files_under;
 use crate::disk::{self, parent};
 use crate::schedule::lock;
 use crate::text::show;
@@ -30,6 +32,9 @@ const MAX_BYTES: u64 = 1 << 30;
 /// What was used as recently as this may still be running, and is not pruned.
 const IN_USE: Duration = Duration::from_secs(10 * 60);
 const FILE_LIST: &str = "files";
+const SUMS: &str = "sums";
+/// Only a precompiled header is larger. It is known by its size alone, since a compile that fails is tried without it.
+const MAX_HASHED_BYTES: u64 = 32 << 20;
 const USED: &str = "used";
 const DRAFTS: &str = "drafts";
 const DRAFTS_LOCK: &str = "drafts.lock";
@@ -76,6 +81,14 @@ impl BuildDir {
             Self::Temporary(folder) => folder.path(),
         }
     }
+
+    /// Whether somebody has deleted or damaged it since it was found or made.
+    pub fn is_lost(&self) -> bool {
+        match self {
+            Self::Cached(path) => !is_whole(path),
+            Self::Temporary(folder) => !folder.path().exists(),
+        }
+    }
 }
 
 /// The builds of one source by one command.
@@ -89,13 +102,16 @@ impl CacheEntry {
         Self { path: CACHE.as_ref().map(|cache| cache.root.join(digest(key))), opened: SystemTime::now() }
     }
 
-    /// A build whose files are all as they were.
+    /// A build whose files are all as they were. One that is damaged is removed.
     pub fn find(&self) -> Option<BuildDir> {
         let mut builds = self.path.as_ref()?.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let is_current = |build: &PathBuf| {
-            files_read(build).and_then(|files| state_of(&files)).is_some_and(|state| build.ends_with(state))
-        };
+        let is_current =
+            |build: &PathBuf| files_read(build).is_some_and(|files| build.ends_with(state_of(&files)));
         let build = builds.find(is_current)?;
+        if !is_whole(&build) {
+            let _ = fs::remove_dir_all(build);
+            return None;
+        }
         self.mark_used();
         Some(BuildDir::Cached(build))
     }
@@ -109,12 +125,13 @@ impl CacheEntry {
     }
 
     fn try_keep(&self, draft: &Path, files: &[PathBuf]) -> Option<PathBuf> {
-        if !files.iter().all(|file| disk::modified(file).is_some_and(|time| time < self.opened)) {
+        if files.iter().any(|file| file.is_file() && disk::modified(file) >= Some(self.opened)) {
             return None;
         }
         let list = bstr::join("\n", files.iter().map(|file| file.as_os_str().as_encoded_bytes()));
         fs::write(draft.join(FILE_LIST), list).ok()?;
-        let path = self.mark_used()?.join(state_of(files)?);
+        fs::write(draft.join(SUMS), sums(draft)).ok()?;
+        let path = self.mark_used()?.join(state_of(files));
         fs::rename(draft, &path).ok()?;
         static PRUNED: Once = Once::new();
         PRUNED.call_once(|| prune(parent(parent(&path)), MAX_BYTES, SystemTime::now() - IN_USE));
@@ -146,7 +163,7 @@ pub fn unpack(key: &[u8], files: &[(PathBuf, Vec<u8>)]) -> Result<(PathBuf, Opti
         Some(entry) => (entry.join("unpacked"), None),
         None => draft().map(|draft| (draft.path().to_owned(), Some(draft)))?,
     };
-    for old in crate::discover::files_under(&folder) {
+    for old in files_under(&folder) {
         if !files.iter().any(|(name, _)| folder.join(name) == old) {
             let _ = fs::remove_file(old);
         }
@@ -175,18 +192,31 @@ pub fn files_read(build: &Path) -> Option<Vec<PathBuf>> {
     Some(list.lines().map(|line| line.to_path_lossy().into_owned()).collect())
 }
 
-fn state_of(files: &[PathBuf]) -> Option<String> {
+/// Whether a cached build is still as it was made.
+fn is_whole(build: &Path) -> bool {
+    disk::read(&build.join(SUMS)).is_ok_and(|noted| noted == sums(build).as_bytes())
+}
+
+fn sums(build: &Path) -> String {
+    let mut lines = String::new();
+    for file in files_under(build).filter(|file| !file.ends_with(SUMS)) {
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        let hash = if size <= MAX_HASHED_BYTES { hash_of(&file) } else { 0 };
+        lines += &format!("{size} {hash:x}\n");
+    }
+    lines
+}
+
+/// 0 for a file that is not there.
+fn hash_of(file: &Path) -> u128 {
+    disk::read(file).map_or(0, |bytes| XxHash3_128::oneshot(&bytes))
+}
+
+fn state_of(files: &[PathBuf]) -> String {
     // Most builds read the same few hundred system headers.
     static HASHES: Mutex<BTreeMap<std::ffi::OsString, u128>> = Mutex::new(BTreeMap::new());
     let mut known = lock(&HASHES);
-    let mut hashes: Vec<[u8; 16]> = Vec::new();
-    for file in files {
-        if !known.contains_key(file.as_os_str()) {
-            known.insert(file.into(), XxHash3_128::oneshot(&disk::read(file).ok()?));
-        }
-        hashes.push(known[file.as_os_str()].to_le_bytes());
-    }
-    Some(digest(hashes))
+    digest(files.iter().map(|file| known.entry(file.into()).or_insert_with(|| hash_of(file)).to_le_bytes()))
 }
 
 fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
@@ -199,14 +229,16 @@ fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
 }
 
 /// Removes the entries that were used longest ago, and before `spared_since`, until the rest fit in `max_bytes`.
+/// Any other folder there is somebody else's.
 fn prune(root: &Path, max_bytes: u64, spared_since: SystemTime) {
-    let mut entries: Vec<(Option<SystemTime>, PathBuf)> = Vec::new();
+    let mut entries: Vec<(SystemTime, PathBuf)> = Vec::new();
     for entry in root.read_dir().into_iter().flatten().flatten() {
-        if entry.file_name() != DRAFTS && entry.file_name() != DRAFTS_LOCK {
-            entries.push((
-                disk::modified(&entry.path().join(USED)).or(disk::modified(&entry.path())),
-                entry.path(),
-            ));
+        let is_key = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.len() == 32 && name.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        if is_key && let Some(used) = disk::modified(&entry.path().join(USED)) {
+            entries.push((used, entry.path()));
         }
     }
     entries.sort();
@@ -214,7 +246,7 @@ fn prune(root: &Path, max_bytes: u64, spared_since: SystemTime) {
     for (used, path) in entries.into_iter().rev() {
         let files = WalkDir::new(&path).into_iter().flatten();
         total += files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>();
-        if total > max_bytes && used < Some(spared_since) {
+        if total > max_bytes && used < spared_since {
             let _ = fs::remove_dir_all(path);
         }
     }
@@ -230,13 +262,20 @@ mod tests {
         for (spared_since, left) in [(9, [true, false, true, false]), (2, [true, false, true, true])] {
             let root = TempDir::new().unwrap();
             let entries = [4, 1, 3, 2].map(|used| {
-                let entry = root.path().join(format!("used at {used}"));
+                let entry = root.path().join(digest([used.to_string()]));
                 fs::create_dir(&entry).unwrap();
                 fs::write(entry.join("binary"), vec![0; 100_000]).unwrap();
                 File::create(entry.join(USED)).unwrap().set_modified(minute(used)).unwrap();
                 entry
             });
+            let foreign = ["notes".to_owned(), digest(["never used"])].map(|name| root.path().join(name));
+            for folder in &foreign {
+                fs::create_dir(folder).unwrap();
+                fs::write(folder.join("data"), vec![0; 300_000]).unwrap();
+            }
+            File::create(foreign[0].join(USED)).unwrap().set_modified(minute(0)).unwrap();
             prune(root.path(), 250_000, minute(spared_since));
+            assert!(foreign.iter().all(|folder| folder.exists()));
             assert_eq!(entries.map(|entry| entry.exists()), left);
         }
     }

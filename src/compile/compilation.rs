@@ -5,26 +5,26 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
 use tempfile::TempDir;
 
 use super::cache::{self, BuildDir, CacheEntry};
 use super::command::split;
+use super::dependencies::{self, CommandFiles, DEPENDENCIES};
 use super::identity::identify;
 use super::language::{Language, LanguageId, fill, tool_name};
 use super::precompile::{self, Precompiler, can_use_header};
 use super::profile::Profile;
-use super::program::Source;
+use super::source::Source;
 use super::{java, toolchain};
-use crate::disk::{self, here};
+use crate::disk::here;
 use crate::execute::os::{self, Invocation, ProcessLimits, ProcessResult, Termination};
 use crate::execute::{Executor, MB, STDERR_LINES};
 use crate::text::{as_on_grader, excerpt, show};
 use crate::verdict::{Judgement, Verdict};
 
-/// In a build's folder: the compiler's own list of the files that it read, and what it said.
-pub const DEPENDENCIES: &str = "read.d";
+/// In a build's folder: what the compiler said.
 pub const MESSAGES: &str = "messages";
 
 const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
@@ -36,8 +36,8 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
 };
 const LIBCXX_CHECKS: &str = "libcxx-checks.h";
 const OWN_HEADERS: [(&str, &str); 2] = [
-    ("bits/stdc++.h", include_str!("headers/stdc++.h")),
-    (LIBCXX_CHECKS, include_str!("headers/libcxx-checks.h")),
+    ("bits/stdc++.h", include_str!("support/stdc++.h")),
+    (LIBCXX_CHECKS, include_str!("support/libcxx-checks.h")),
 ];
 
 pub fn binary_in(dir: &Path) -> PathBuf {
@@ -100,9 +100,14 @@ impl<'a> Compilation<'a> {
         let precompiler = self.precompiler();
         let mut header = precompiler.as_ref().and_then(Precompiler::find);
         let mut attempt = self.attempt(executor, header.as_deref(), None)?;
-        if header.is_some() && attempt.has_failed_with(&["precompiled", "PCH", precompile::HEADER]) {
-            header = None;
+        if attempt.has_failed()
+            && let Some(suspect) = header.take()
+        {
             attempt = self.attempt(executor, None, None)?;
+            if !attempt.has_failed() {
+                // The source is fine, so the precompiled header is damaged.
+                let _ = fs::remove_dir_all(suspect);
+            }
         } else if self.is_javac() && attempt.has_failed_with(&["cannot find symbol", "does not exist"]) {
             // The source's folder is added only after a failure, or a `Stack.java` there would hide `java.util.Stack`.
             attempt = self.attempt(executor, None, Some(&java::source_root(self.source)))?;
@@ -111,7 +116,7 @@ impl<'a> Compilation<'a> {
             precompiler.start_in_background();
         }
 
-        if attempt.result.termination != Termination::Exited(0) {
+        if attempt.has_failed() {
             return Err(self.failure(&attempt));
         }
         let CompilerRun { draft, messages, .. } = attempt;
@@ -132,7 +137,7 @@ impl<'a> Compilation<'a> {
             word.starts_with("-I")
                 || word.starts_with("-i")
                 || word.starts_with("-L")
-                || self.language.folder.join(word).exists()
+                || self.language.folder.join(word.trim_start_matches('@')).exists()
         };
         match self.arguments.iter().any(is_path) {
             true => std::path::absolute(here(&self.language.folder)).unwrap_or_default(),
@@ -238,25 +243,42 @@ impl<'a> Compilation<'a> {
         Ok(CompilerRun { messages: as_on_grader(&result.stderr).replace(copy, original), result, draft })
     }
 
-    /// The files whose change must bring a new build. `None` if they are not known.
+    /// The files whose change or arrival must bring a new build. `None` if they are not known.
     fn files_read(&self, dir: &Path, header: Option<&Path>) -> Option<Vec<PathBuf>> {
-        if self.language.id == LanguageId::Java {
-            return Some(java::neighbours_compiled(self.source, dir));
+        let folder = here(&self.language.folder);
+        let named = CommandFiles::of(&self.arguments, folder);
+        let mut files: Vec<PathBuf> = match self.language.id {
+            LanguageId::Java => java::neighbours_compiled(self.source, dir),
+            _ if self.language.list_files.is_empty() => Vec::new(),
+            _ => dependencies::listed(dir, folder)?,
+        };
+        if matches!(self.language.id, LanguageId::C | LanguageId::Cpp) {
+            files.extend(named.hiding_places(&files));
+            files.extend(named.header_places(&self.source.path));
         }
-        if self.language.list_files.is_empty() {
-            return Some(Vec::new());
-        }
-        let mut files = dependencies(dir, here(&self.language.folder))?;
         if let Some(header) = header {
             files.retain(|file| !file.starts_with(header));
             files.extend(cache::files_read(header)?);
         }
+        files.extend(named.files);
         files.sort();
         files.dedup();
         Some(files)
     }
 
     fn failure(&self, attempt: &CompilerRun) -> BuildError {
+        let headers = self.own_headers.iter().map(|(folder, _)| folder.join(LIBCXX_CHECKS));
+        if !headers.chain([attempt.draft.path().to_owned()]).all(|path| path.exists()) {
+            return anyhow!("the cache was deleted during the compile; run again").into();
+        }
+        if attempt.has_failed_with(&[
+            "No space left on device",
+            "Disk quota exceeded",
+            "not enough space on the disk",
+        ]) {
+            return anyhow!("the compiler found no room on the disk, in the cache or the temporary folder")
+                .into();
+        }
         let has_ended = matches!(attempt.result.termination, Termination::Exited(_));
         let cause = if has_ended { "does not compile" } else { "could not be compiled to the end" };
         let name = show(self.source.path.file_name().unwrap_or_default());
@@ -278,9 +300,12 @@ struct CompilerRun {
 }
 
 impl CompilerRun {
-    fn has_failed_with(&self, words: &[&str]) -> bool {
+    fn has_failed(&self) -> bool {
         self.result.termination != Termination::Exited(0)
-            && words.iter().any(|word| self.messages.contains_str(word))
+    }
+
+    fn has_failed_with(&self, words: &[&str]) -> bool {
+        self.has_failed() && words.iter().any(|word| self.messages.contains_str(word))
     }
 }
 
@@ -294,14 +319,4 @@ fn link_flags(language: LanguageId, stack_mb: u64, is_msvc: bool) -> Vec<String>
         LanguageId::Rust => vec![format!("-Clink-arg={stack}")],
         _ => Vec::new(),
     }
-}
-
-/// The right-hand side of the first rule in the compiler's list, which is in the syntax of make.
-/// The compiler ran in `folder`.
-pub fn dependencies(dir: &Path, folder: &Path) -> Option<Vec<PathBuf>> {
-    let list = as_on_grader(&disk::read(&dir.join(DEPENDENCIES)).ok()?).replace("\\\n", " ");
-    let (_, files) = list.lines().next()?.split_once_str(": ")?;
-    let files = files.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let words = files.split_str(" ").filter(|word| !word.is_empty());
-    words.map(|word| std::path::absolute(folder.join(word.replace("\0", " ").to_path_lossy())).ok()).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::program::Source;
+use super::source::Source;
 use crate::discover::files_under;
 use crate::disk::parent;
 use crate::text::regex;

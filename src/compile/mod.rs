@@ -3,6 +3,7 @@
 mod cache;
 mod command;
 mod compilation;
+mod dependencies;
 mod hints;
 mod identity;
 mod java;
@@ -10,6 +11,8 @@ mod language;
 mod precompile;
 mod profile;
 mod program;
+mod python;
+mod source;
 mod toolchain;
 
 pub use self::cache::unpack;
@@ -18,4 +21,5 @@ pub use self::java::{classes as java_classes, has_main as has_java_main};
 pub use self::language::{LanguageId, LanguageSettings, Languages};
 pub use self::precompile::{PRECOMPILE_FLAG, serve as precompile_in_background};
 pub use self::profile::Profile;
-pub use self::program::{Program, ProgramRun, Source, prepare_all};
+pub use self::program::{Program, ProgramRun, prepare_all};
+pub use self::source::Source;

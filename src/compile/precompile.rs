@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{self, CacheEntry};
-use super::compilation::{DEPENDENCIES, dependencies};
+use super::dependencies::{self, CommandFiles, DEPENDENCIES};
 use crate::disk::here;
 use crate::execute::TEMP_VARIABLES;
 use crate::execute::os::{Invocation, spawn_background};
@@ -94,8 +94,12 @@ impl Precompiler {
         let folder = if folder.is_absolute() { folder } else { draft.path() };
         command.envs(TEMP_VARIABLES.map(|name| (name, draft.path())));
         if command.current_dir(folder).output()?.status.success() {
-            let mut files = dependencies(draft.path(), folder).context("the compiler listed no files")?;
+            let mut files =
+                dependencies::listed(draft.path(), folder).context("the compiler listed no files")?;
             files.retain(|file| !file.starts_with(&headers));
+            let named = CommandFiles::of(&self.key, folder);
+            files.extend(named.hiding_places(&files));
+            files.extend(named.files);
             entry.keep(draft, &files);
         }
         Ok(())

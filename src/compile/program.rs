@@ -13,11 +13,13 @@ use super::hints::Hints;
 use super::language::{Language, LanguageId, Languages, fill};
 use super::precompile::Precompiler;
 use super::profile::Profile;
+use super::python::{self, StartUp};
+use super::source::Source;
 use super::{java, toolchain};
 use crate::execute::os::{Invocation, Termination};
 use crate::execute::{self, Executor, Limits, RunInput};
 use crate::schedule::Pool;
-use crate::text::{decode_lossy, printable, show};
+use crate::text::{printable, show};
 use crate::verdict::{Judgement, Usage, Verdict};
 use crate::{disk, interrupt};
 
@@ -25,21 +27,6 @@ use crate::{disk, interrupt};
 const MAX_STACK_MB: u64 = 1024;
 /// When this many sources need the header, it is quicker to precompile it before any of them.
 const MIN_SOURCES_TO_PRECOMPILE: usize = 6;
-
-pub struct Source {
-    /// Absolute, since programs run elsewhere.
-    pub path: PathBuf,
-    /// As the user gave it.
-    pub given_path: PathBuf,
-    /// Empty for an executable that is no script.
-    pub bytes: Vec<u8>,
-}
-
-impl Source {
-    pub fn text(&self) -> String {
-        decode_lossy(&self.bytes)
-    }
-}
 
 pub struct Program {
     /// The file or the command, as the user gave it.
@@ -52,6 +39,7 @@ pub struct Program {
     profile: Profile,
     stack_mb: u64,
     build: OnceLock<Result<Build, BuildError>>,
+    python: OnceLock<Result<StartUp, Judgement>>,
 }
 
 /// A file that is ready to run.
@@ -108,7 +96,17 @@ impl Program {
 
     fn new(label: String, source: Option<Arc<Source>>, hints: Arc<Hints>, language: Language) -> Self {
         let (profile, build) = (Profile::Release, OnceLock::new());
-        Self { label, source, hints, language, command: None, profile, stack_mb: 0, build }
+        Self {
+            label,
+            source,
+            hints,
+            language,
+            command: None,
+            profile,
+            stack_mb: 0,
+            build,
+            python: OnceLock::new(),
+        }
     }
 
     pub fn from_command(command: &str, languages: &Languages) -> Result<Self> {
@@ -148,7 +146,7 @@ impl Program {
 
     /// USACO's limits for its language.
     pub fn default_limits(&self) -> Limits {
-        Limits { time: self.language.time_limit, memory_mb: Limits::USACO_MEMORY_MB }
+        Limits { time: self.language.time_limit, ..Limits::USACO }
     }
 
     /// Compiles it, unless that has been done.
@@ -236,21 +234,46 @@ impl Program {
             // The extra memory lets a full stack be reported as one, and the sanitizers' report is long.
             (imposed.memory, imposed.stderr) = (3 * imposed.memory, 16 * imposed.stderr);
         }
-        let captured = executor.run(
-            invocation,
-            imposed,
-            RunInput { copies: &self.hints.data_files, ..input },
-            output,
-        )?;
+        let (mut files, source) = (input.files.to_vec(), self.source.as_deref());
+        // Only a solution is offered its input as files. A checker or a generator runs where it is.
+        let script = source.filter(|_| self.language.id == LanguageId::Python && input.io_files.is_some());
+        if let Some(source) = script {
+            let start_up =
+                self.python.get_or_init(|| Ok(StartUp::new()?)).as_ref().map_err(Judgement::clone)?;
+            files.extend(start_up.redirect(&mut invocation, source).map(|name| (name, &source.bytes[..])));
+        }
+        let input = RunInput { copies: &self.hints.data_files, files: &files, ..input };
+        let mut captured = executor
+            .run(invocation, imposed, input, output)
+            .map_err(|cause| self.unless_lost(cause.into()))?;
+        script.inspect(|source| python::restore_paths(&mut captured.result.stderr, source));
         let result = captured.result;
+        let failure = execute::failure(&result, limits, imposed).map(|failure| self.unless_lost(failure));
+        if let Some(trouble) = failure.as_ref().filter(|failure| failure.verdict == Verdict::Error) {
+            return Err(trouble.clone());
+        }
         Ok(ProgramRun {
-            failure: execute::failure(&result, limits, imposed),
+            failure,
             exit_code: if let Termination::Exited(code) = result.termination { Some(code) } else { None },
             usage: Usage { cpu: result.cpu, peak_kib: result.peak_kib },
             stderr: result.stderr,
             output_file: captured.output_file,
             unused_stdout: captured.unused_stdout,
         })
+    }
+
+    /// A failure is not the program's if what it runs from has gone from the cache.
+    fn unless_lost(&self, failure: Judgement) -> Judgement {
+        let dir = self.build.get().and_then(|build| build.as_ref().ok()?.paths.dir.as_ref());
+        let start_up = self.python.get().and_then(|start_up| start_up.as_ref().ok());
+        if !dir.is_some_and(BuildDir::is_lost) && !start_up.is_some_and(StartUp::is_lost) {
+            return failure;
+        }
+        Judgement::new(
+            Verdict::Error,
+            "its build was deleted or damaged in the cache during the run; run again",
+        )
+        .shared()
     }
 }
 

@@ -77,7 +77,7 @@ impl Builds {
             };
             let checked = Solution {
                 program: Arc::clone(program),
-                limits: Limits { time, memory_mb: self.memory_mb },
+                limits: Limits { time, memory_mb: self.memory_mb, ..solution.limits },
                 ..solution.clone()
             };
             let plan = Plan {

@@ -83,6 +83,7 @@ pub fn memory(worker: &mut Worker, job: &Job, solution: &Solution) -> Finding {
     let limits = Limits {
         time: solution.limits.time * 3,
         memory_mb: (limit * MEMORY_FACTOR).min(MAX_MEMORY_MB).max(2 * limit),
+        ..solution.limits
     };
     let program = solution
         .program

@@ -5,11 +5,11 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::os::{ProcessLimits, ProcessResult, Termination, crash_name};
+use crate::disk::MAX_BYTES;
 use crate::text::excerpt;
 use crate::verdict::{Judgement, Verdict};
 
 pub const MB: u64 = 1 << 20;
-pub const MAX_OUTPUT: u64 = 64 * MB;
 pub const STDERR_LINES: usize = 12;
 
 /// What runtimes say when they are refused memory.
@@ -21,12 +21,19 @@ const OUT_OF_MEMORY: [&str; 4] =
 pub struct Limits {
     pub time: Duration,
     pub memory_mb: u64,
+    pub output_mb: u64,
 }
 
 impl Limits {
-    pub const USACO_MEMORY_MB: u64 = 256;
+    pub const USACO: Self = Self { time: Duration::from_secs(2), memory_mb: 256, output_mb: 64 };
     /// For checkers, generators, references and validators, which are trusted and may be slow.
-    pub const TOOL: Self = Self { time: Duration::from_secs(10), memory_mb: 2048 };
+    pub const TOOL: Self = Self { time: Duration::from_secs(10), memory_mb: 2048, output_mb: 256 };
+
+    /// These limits, with room for an output twice as long as the answer, since a right one may be written otherwise.
+    pub fn with_room_for(self, answer: &[u8]) -> Self {
+        let needed = (2 * answer.len() as u64).div_ceil(MB).min(MAX_BYTES / MB);
+        Self { output_mb: self.output_mb.max(needed), ..self }
+    }
 
     /// `overhead_mb` is what the language's runtime may use beyond the memory limit.
     pub fn for_process(self, overhead_mb: u64) -> ProcessLimits {
@@ -35,7 +42,7 @@ impl Limits {
             memory: (self.memory_mb + overhead_mb) * MB,
             stack: self.memory_mb * MB,
             // One byte over shows that the limit was passed and not just reached.
-            file_size: MAX_OUTPUT + 1,
+            file_size: self.output_mb * MB + 1,
             stderr: 8 << 10,
         }
     }
@@ -46,7 +53,7 @@ pub fn failure(result: &ProcessResult, limits: Limits, imposed: ProcessLimits) -
     let (time, memory) = (limits.time.as_secs_f64(), limits.memory_mb);
     let (verdict, message) = match result.termination {
         Termination::FileTooLarge => {
-            (Verdict::OutputLimit, format!("wrote more than {} MB", MAX_OUTPUT / MB))
+            (Verdict::OutputLimit, format!("wrote more than {} MB", limits.output_mb))
         }
         _ if result.peak_kib * 1024 > imposed.memory => {
             (Verdict::MemoryLimit, format!("used more than {memory} MB of memory"))

@@ -15,15 +15,16 @@ pub mod os;
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 use serde::Deserialize;
 use tempfile::TempDir;
 
-pub use self::limits::{Limits, MAX_OUTPUT, MB, STDERR_LINES, failure, stderr_excerpt};
+pub use self::limits::{Limits, MB, STDERR_LINES, failure, stderr_excerpt};
 use self::os::{Invocation, ProcessLimits, ProcessResult, Request, SCRATCH_PREFIX, Spawner, Termination};
 use crate::disk::{self, Disk, parent};
 use crate::text::{show, tail};
@@ -32,6 +33,9 @@ use crate::text::{show, tail};
 pub const TEMP_VARIABLES: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];
 
 const STDOUT_LINES: usize = 8;
+
+/// How often a scratch folder has been found full. One thread may make room before another has looked.
+static TIMES_FULL: AtomicUsize = AtomicUsize::new(0);
 
 /// How a program gets its input and gives its output.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Deserialize)]
@@ -95,13 +99,23 @@ impl Executor {
         output: &mut Vec<u8>,
     ) -> Result<CapturedRun> {
         let mut dir = self.take()?;
-        dir.fill(input).context("cannot fill the scratch folder")?;
+        let times_full = TIMES_FULL.load(Ordering::SeqCst);
+        dir.fill(input)
+            .inspect_err(note_if_full)
+            .with_context(|| format!("cannot fill a scratch folder in {}", temporary_folder()))?;
         let stdin = if input.io == Io::File { None } else { Some(dir.file("stdin").into()) };
         let stdout = Some(dir.file("stdout").into());
         let request = Request { invocation, folder: dir.work.clone().into(), stdin, stdout, limits };
         let result = dir.spawner.run(&request)?;
         let left = dir.list().context("cannot list the scratch folder")?;
-        let captured = dir.capture(result, &left, input, output)?;
+        let captured = dir.capture(result, limits, &left, input, output)?;
+        // A program is seldom told that its output was cut off, so the room that is left is tried.
+        let _ = dir.try_room().inspect_err(note_if_full);
+        ensure!(
+            TIMES_FULL.load(Ordering::SeqCst) == times_full,
+            "the temporary folder {} was full, so the output may be cut off",
+            temporary_folder()
+        );
         // A folder that cannot be emptied is given up.
         if dir.clear(&left).is_ok() {
             self.0 = Some(dir);
@@ -129,6 +143,16 @@ impl Executor {
 
     fn take(&mut self) -> Result<WorkDir> {
         self.0.take().map_or_else(WorkDir::new, Ok)
+    }
+}
+
+fn temporary_folder() -> String {
+    show(std::env::temp_dir())
+}
+
+fn note_if_full(error: &io::Error) {
+    if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) {
+        TIMES_FULL.fetch_add(1, Ordering::SeqCst);
     }
 }
 
@@ -178,6 +202,11 @@ impl WorkDir {
         input.files.iter().try_for_each(|(name, bytes)| fs::write(self.work.join(name), bytes))
     }
 
+    /// Adds a block to the file of standard output, which has been read by now.
+    fn try_room(&self) -> io::Result<()> {
+        fs::File::options().append(true).open(self.file("stdout"))?.write_all(&[0; 4096])
+    }
+
     fn list(&self) -> io::Result<Vec<OsString>> {
         self.work.read_dir()?.map(|entry| Ok(entry?.file_name())).collect()
     }
@@ -186,6 +215,7 @@ impl WorkDir {
     fn capture(
         &mut self,
         mut result: ProcessResult,
+        limits: ProcessLimits,
         left: &[OsString],
         input: RunInput,
         output: &mut Vec<u8>,
@@ -204,7 +234,7 @@ impl WorkDir {
             *output = disk::read(&self.work.join(name))
                 .with_context(|| format!("cannot read the program's {}", show(name)))?;
         }
-        if printed_size.max(output.len()) as u64 > MAX_OUTPUT {
+        if printed_size.max(output.len()) as u64 >= limits.file_size {
             result.termination = Termination::FileTooLarge;
         }
         undo_windows_line_ends(output);

@@ -48,7 +48,8 @@ impl Solution {
             files: test.files,
             copies: &[],
         };
-        self.program.run(&mut buffers.executor, self.limits, &[], input, &mut buffers.output)
+        let limits = self.limits.with_room_for(test.answer.unwrap_or_default());
+        self.program.run(&mut buffers.executor, limits, &[], input, &mut buffers.output)
     }
 
     pub(super) fn evaluate(

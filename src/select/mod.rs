@@ -74,7 +74,7 @@ impl Selector {
 
     /// Each file or command is read, and later compiled, once.
     fn load(&mut self, spec: &ProgramSpec, memory_mb: Option<u64>) -> Result<Arc<Program>> {
-        let key = (spec.clone(), memory_mb.unwrap_or(Limits::USACO_MEMORY_MB));
+        let key = (spec.clone(), memory_mb.unwrap_or(Limits::USACO.memory_mb));
         if let Some(program) = self.programs.get(&key) {
             return Ok(Arc::clone(program));
         }
@@ -148,6 +148,7 @@ impl Selector {
         let limits = Limits {
             time: settings.time_limit.unwrap_or(usual.time),
             memory_mb: settings.memory_mb.unwrap_or(usual.memory_mb),
+            ..usual
         };
         Ok(Solver::User(Solution::new(program, limits, settings.io.unwrap_or_default())))
     }
