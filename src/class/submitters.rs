@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::problems::{GradedProblem, problem_of};
 use crate::compile::{self, has_java_main};
-use crate::discover::{self, files_under, is_case_file, is_hidden, is_zip, natural, strip_copy_number};
+use crate::discover::{self, is_case_file, is_hidden, is_zip, natural, own_files_under, strip_copy_number};
 use crate::disk;
 use crate::select::{Selector, find_words};
 use crate::text::{decode_lossy, show};
@@ -241,7 +241,7 @@ fn submitted_files(folder: &Path, shown_as: &Path) -> Vec<SubmittedFile> {
         let inside = path.strip_prefix(folder).unwrap_or(&path).to_owned();
         SubmittedFile { shown: shown_as.join(&inside), inside, path }
     };
-    files_under(folder).map(submitted).collect()
+    own_files_under(folder).map(submitted).collect()
 }
 
 fn names_a_problem(file: &SubmittedFile, problems: &[GradedProblem]) -> bool {

@@ -29,4 +29,4 @@ pub use self::name::{NameSource, is_generic, trim_generic_words};
 pub use self::nearby::{tests_near, unused_answer};
 pub use self::pair::natural;
 pub use self::pattern::Pattern;
-pub use self::walk::files_under;
+pub use self::walk::{files_under, own_files_under};

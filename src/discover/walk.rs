@@ -118,6 +118,31 @@ fn real_path(folder: &DirEntry, holder: &Listing) -> Result<PathBuf, Fault> {
 
 /// The files under `root` that are not hidden, in order. Links to folders are not followed.
 pub fn files_under(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let visible = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible);
-    visible.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path)
+    files_where(root, is_visible)
+}
+
+/// The same without the folders that tools keep for themselves, where no file is the user's work.
+pub fn own_files_under(root: &Path) -> impl Iterator<Item = PathBuf> {
+    files_where(root, |entry| {
+        is_visible(entry)
+            && (entry.depth() == 0 || !entry.file_type().is_dir() || !is_tool_folder(entry.path()))
+    })
+}
+
+fn files_where(root: &Path, is_wanted: fn(&DirEntry) -> bool) -> impl Iterator<Item = PathBuf> {
+    let wanted = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    wanted.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path)
+}
+
+fn is_tool_folder(path: &Path) -> bool {
+    const NAMES: [&str; 6] =
+        ["site-packages", "dist-packages", "node_modules", "__pycache__", "CMakeFiles", "_deps"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let has = |file: &str| path.join(file).exists();
+    // A virtual environment or a CMake build may share its folder with the user's sources.
+    let is_in_environment = ["bin", "lib", "lib64", "include", "share", "scripts"]
+        .contains(&&*name.to_lowercase())
+        && path.with_file_name("pyvenv.cfg").exists();
+    let is_build = name.starts_with("cmake-build-") || (has("CMakeCache.txt") && !has("CMakeLists.txt"));
+    NAMES.contains(&&*name) || is_in_environment || is_build || has("CACHEDIR.TAG") || has("conda-meta")
 }

@@ -128,23 +128,27 @@ impl Assigner<'_> {
         }
         let name = self.selector.problem_name(folder, case, None, |name| self.sources.knows(name, folder));
         let matches = name.as_ref().map(|name| self.sources.nearest(&name.text, folder)).unwrap_or_default();
-        if !matches.is_empty() {
-            self.has_matched_source = true;
-            return matches
-                .into_iter()
-                .map(|path| (name.clone(), Some(ProgramSpec::File(path.to_owned()))))
-                .collect();
-        }
         let configured = name
             .as_ref()
             .and_then(|name| self.selector.options.config.problems.get(&name.text.to_lowercase()));
-        if configured.is_none_or(|settings| settings.solution.is_none())
-            && let Some(source) = self.sources.only_one_in_project(folder, case, name.as_ref())
-        {
-            self.has_matched_source = true;
-            return vec![self.named_by(ProgramSpec::File(source.to_owned()), folder, case)];
+        let is_configured = configured.is_some_and(|settings| settings.solution.is_some());
+        let is_in_subfolder = case.is_numbered() && !self.sources.are_beside(folder);
+        let is_weak = matches.iter().all(|source| is_in_subfolder && self.sources.is_far(source, folder));
+        let own = if is_weak && !is_configured {
+            self.sources.in_project(folder, case, name.as_ref())
+        } else {
+            Vec::new()
+        };
+        let spec = |path: &Path| ProgramSpec::File(path.to_owned());
+        self.has_matched_source |= !own.is_empty() || !matches.is_empty();
+        if !own.is_empty() {
+            let own: Vec<ProgramSpec> = own.into_iter().map(spec).collect();
+            return own.into_iter().map(|source| self.named_by(source, folder, case)).collect();
         }
-        vec![(name, None)]
+        if matches.is_empty() {
+            return vec![(name, None)];
+        }
+        matches.into_iter().map(|path| (name.clone(), Some(spec(path)))).collect()
     }
 
     fn named_by(

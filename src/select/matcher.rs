@@ -36,6 +36,8 @@ pub enum Strictness {
 pub struct SourceClues {
     stem: String,
     folders: Vec<String>,
+    /// False for a helper in a language where each program has a `main`.
+    pub is_program: bool,
     /// The names that it states, each with its strongest evidence.
     pub names: Vec<(String, Evidence)>,
 }
@@ -55,7 +57,10 @@ impl SourceClues {
             }
         }
         let folders = parent(named).iter().map(|folder| folder.to_string_lossy().into_owned()).collect();
-        Self { stem, folders, names }
+        let needs_main = named.extension().is_some_and(|ending| {
+            ["java", "c", "cpp", "cc"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        });
+        Self { stem, folders, names, is_program: !needs_main || text.contains("main") }
     }
 
     /// The strongest evidence that the source is for the problem `name`.

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Selector;
-use super::matcher::{Evidence, SourceClues, Strictness};
-use crate::discover::{Case, Contest, Folder, files_under, is_generic, strip_contest};
+use super::matcher::{Evidence, SourceClues, Strictness, words};
+use crate::discover::{Case, Contest, Folder, is_generic, own_files_under, strip_contest};
 use crate::disk::parent;
 use crate::pipeline::{NameOrigin, ProblemName};
 use crate::problems::canonical;
@@ -41,7 +41,7 @@ impl Sources {
             top.canonicalize().with_context(|| format!("cannot search {} for solutions", show(top)))?;
         ensure!(real_top.is_dir(), "{} is not a folder; `--solution` takes a single file", show(top));
         let mut sources = Self::default();
-        for path in files_under(top) {
+        for path in own_files_under(top) {
             if selector.is_source(&path) && !selector.is_checker(&path) {
                 let real = real_top.join(path.strip_prefix(top)?);
                 sources.add(SourceFile { clues: SourceClues::read(&path, &path), path, real });
@@ -85,6 +85,10 @@ impl Sources {
         }
         let Some(by_folder) = self.named_below.get(&canonical(name)) else { return false };
         !is_generic(name) || self.project_of(folder).is_some_and(|project| by_folder.contains_key(project))
+    }
+
+    pub fn are_beside(&self, folder: &Folder) -> bool {
+        self.in_folder.contains_key(&folder.real)
     }
 
     /// Numbered cases take the source that stands alone in their folder.
@@ -161,35 +165,63 @@ impl Sources {
         }
     }
 
-    /// The source of the case's project, if it is the only one and nothing says that it is for another problem.
-    pub fn only_one_in_project(
+    /// Whether a source that matched by name is only a namesake, outside the project of the folder's numbered cases.
+    pub fn is_far(&self, source: &Path, folder: &Folder) -> bool {
+        let is_source = |&index: &usize| self.files[index].path == source;
+        self.project_of(folder).is_some_and(|project| !self.below[project].iter().any(is_source))
+    }
+
+    /// The sources of the case's project that may be for it, though none bears its name.
+    pub fn in_project(&self, folder: &Folder, case: &Case, name: Option<&ProblemName>) -> Vec<&Path> {
+        let Some(project) = self.project_of(folder) else { return Vec::new() };
+        let mut indexes: Vec<usize> = self.below[project].clone();
+        if indexes.len() > 1 {
+            // A source in a folder with tests of its own belongs to those.
+            let is_nested = |source: &SourceFile| {
+                parent(&source.real)
+                    .ancestors()
+                    .take_while(|&above| above != project)
+                    .any(|above| self.problems_in.contains_key(above))
+            };
+            let is_numbered = case.is_numbered() || !has_own_name(folder, case);
+            indexes.retain(|&index| is_numbered && !is_nested(&self.files[index]));
+            if indexes.iter().any(|&index| self.files[index].clues.is_program) {
+                indexes.retain(|&index| self.files[index].clues.is_program);
+            }
+        }
+        indexes.retain(|&index| !self.denied.contains(&(index, folder.real.clone())));
+        let sources = indexes.into_iter().map(|index| &self.files[index]);
+        let sources: Vec<&SourceFile> = sources.collect();
+        // One source that fits shows that the project is about this problem, and so are its other sources.
+        let fits = sources.iter().any(|source| self.fits(source, project, folder, case, name));
+        if fits { sources.into_iter().map(|source| &*source.path).collect() } else { Vec::new() }
+    }
+
+    /// Whether nothing says that a source of the case's project is for another problem.
+    fn fits(
         &self,
+        source: &SourceFile,
+        project: &Path,
         folder: &Folder,
         case: &Case,
         name: Option<&ProblemName>,
-    ) -> Option<&Path> {
-        let project = self.project_of(folder)?;
-        let [index] = self.below[project][..] else { return None };
-        let source = &self.files[index];
-        let stem = source.path.file_stem()?.to_str()?;
-        let is_named_within = has_own_name(folder, case) || !named_parts(&folder.real, project).is_empty();
-        let is_project_s_name =
-            |name: &str| project.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        let fits = if is_named_within {
-            // A `main.cpp` is for whatever the project is about, if that is one problem.
-            let mut evidence = source.clues.names.iter().map(|(_, evidence)| evidence);
-            let states_no_name =
-                evidence.all(|evidence| matches!(evidence, Evidence::Stem | Evidence::CopyOfStem));
-            self.has_one_problem(project, folder, case)
-                && states_no_name
-                && (is_generic(stem)
-                    || is_project_s_name(stem)
-                    || is_project_s_name(&case.stem().to_string_lossy()))
-        } else {
-            // With a name known, `fence.cpp` is no more likely for it than for `fence`.
-            name.is_none_or(|name| name.origin != NameOrigin::Flag) || is_generic(stem)
-        };
-        if fits && !self.denied.contains(&(index, folder.real.clone())) { Some(&source.path) } else { None }
+    ) -> bool {
+        let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
+        if !has_own_name(folder, case) && named_parts(&folder.real, project).is_empty() {
+            // With a name given, `fence.cpp` is no more likely for it than for `fence`.
+            return name.is_none_or(|name| name.origin != NameOrigin::Flag) || is_generic(&stem);
+        }
+        // A `main.cpp` is for whatever the project is about, if that is one problem.
+        let project_name = words(&project.file_name().unwrap_or_default().to_string_lossy()).concat();
+        let is_project_s_name = |name: &str| words(name).concat() == project_name;
+        let mut evidence = source.clues.names.iter().map(|(_, evidence)| evidence);
+        let states_no_name =
+            evidence.all(|evidence| matches!(evidence, Evidence::Stem | Evidence::CopyOfStem));
+        self.has_one_problem(project, folder, case)
+            && states_no_name
+            && (is_generic(&stem)
+                || is_project_s_name(&stem)
+                || is_project_s_name(&case.stem().to_string_lossy()))
     }
 
     fn has_one_problem(&self, project: &Path, folder: &Folder, case: &Case) -> bool {
