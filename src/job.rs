@@ -29,6 +29,8 @@ pub struct Job<'a> {
     pub subfolder: Option<&'a str>,
     /// Whether it is its solution's first case in the folder, on which the grader's I/O is tried too.
     pub is_first: bool,
+    /// What a reference printed, for a case that has no answer file.
+    pub made_answer: Option<&'a [u8]>,
 }
 
 /// Tells problems apart: cases are of one problem if they share their folder and their problem's name.
@@ -65,6 +67,10 @@ impl Surroundings<'_> {
 }
 
 impl<'a> Job<'a> {
+    pub fn new(folder: &'a Folder, case: &'a Case, plan: &'a Plan) -> Self {
+        Self { folder, case, plan, subfolder: None, is_first: false, made_answer: None }
+    }
+
     pub fn problem_id(&self) -> ProblemId<'a> {
         ProblemId { folder: self.folder.id, name: self.plan.problem() }
     }
@@ -118,7 +124,8 @@ impl<'a> Job<'a> {
 
     /// The input and the answer, as the grader would hold them.
     pub fn read_case(&self, worker: &mut Worker) -> Result<CaseData> {
-        let answer = self.read_answer(worker)?.map(|_| as_on_grader(&worker.answer).into_owned());
+        let answer = self.read_answer(worker)?.map(|_| &worker.answer[..]).or(self.made_answer);
+        let answer = answer.map(|bytes| as_on_grader(bytes).into_owned());
         self.read_input(worker)?;
         Ok(CaseData { input: as_on_grader(&worker.input).into_owned(), answer })
     }
@@ -153,7 +160,7 @@ impl<'a> Job<'a> {
             Ok(surroundings) => surroundings,
             Err(cause) => return self.job_result(unreadable(cause).into(), answer),
         };
-        let answer_bytes = answer.map(|_| &worker.answer[..]);
+        let answer_bytes = answer.map(|_| &worker.answer[..]).or(self.made_answer);
         let mut job_result = surroundings
             .with_test(&worker.input, answer_bytes, |test| self.run(&mut worker.buffers, test, answer));
         let judgement = &job_result.result.judgement;

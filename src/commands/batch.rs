@@ -74,7 +74,7 @@ impl Batch {
             shard.unwrap_or(Shard::ALL).pick(cases.zip(self.assignments.by_case.iter().flatten()))
         {
             for Assignment { plan, subfolder } in &list[..] {
-                let job = Job { folder, case, plan, subfolder: subfolder.as_deref(), is_first: false };
+                let job = Job { subfolder: subfolder.as_deref(), ..Job::new(folder, case, plan) };
                 let is_first =
                     plan.solution().is_some() && seen.insert((job.problem_id(), plan.solver_name()));
                 jobs.push(Job { is_first, ..job });

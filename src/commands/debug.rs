@@ -1,5 +1,6 @@
 //! `cowbatch debug`: say why a solution fails.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
@@ -8,13 +9,14 @@ use super::batch::{Batch, load_tools};
 use super::{Context, written};
 use crate::cli::args::{Debug, ReportFormat};
 use crate::compile::{self, Program};
-use crate::diagnose::{Builds, DebugResult, Investigation};
+use crate::diagnose::{Builds, DebugResult, Investigation, ReferenceAnswers};
 use crate::job::Job;
 use crate::pipeline::{Solution, Solver};
 use crate::report::debug as report;
 use crate::schedule::Progress;
 use crate::select::Options;
 use crate::store::save_case;
+use crate::stress::{Engine, Outcome, Setup};
 use crate::text::{count, show};
 use crate::verdict::{Judgement, Status, Verdict};
 use crate::{cli, interrupt};
@@ -41,18 +43,21 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     compile::prepare_all(workers, &programs, || console.tick());
     tools.prepare(workers).map_err(Judgement::into_error)?;
 
+    let setup = context.setup(&tools, args.seed);
+    let answers: Vec<ReferenceAnswers> =
+        groups.iter().map(|(_, jobs)| ReferenceAnswers::new(jobs, setup)).collect::<Result<_>>()?;
+    let answered: Vec<Vec<Job>> =
+        groups.iter().zip(&answers).map(|((_, jobs), answers)| answers.add_to(jobs)).collect();
+
     let mut results: Vec<DebugResult> = Vec::new();
-    let mut saving: Result<()> = Ok(());
-    for ((solution, jobs), builds) in groups.iter().zip(&mut builds) {
+    for (index, jobs) in answered.iter().enumerate() {
         let deadline = Instant::now() + TIME_FOR_EACH_SOLUTION;
-        let setup = context.setup(&tools, args.seed);
-        let mut result = Investigation { jobs, solution, setup, deadline }.run(builds)?;
-        if let (Some(folder), Some((_, found))) = (&args.save, &result.small_input) {
-            // What was found is shown even if it cannot be saved.
-            match save_case(&found.failure.case, folder, jobs[0].name_to_save_under()) {
-                Ok(path) => result.saved = Some(path),
-                Err(cause) => saving = saving.and(Err(cause)),
-            }
+        let investigation = Investigation { jobs, solution: groups[index].0, setup, deadline };
+        let mut result = investigation.run(&mut builds[index], answers[index].notes.clone())?;
+        if let Some(folder) = &args.save
+            && let Err(cause) = save(&mut result, folder, &jobs[0], setup, context)
+        {
+            result.trouble = Some(format!("{cause:#}"));
         }
         console.warn_all(result.results.iter().flat_map(|case| &case.warnings));
         results.push(result);
@@ -62,7 +67,31 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
         ReportFormat::Json => report::json(console.raw(), &results),
         _ => report::human(console.styled(), &results, console.verbosity, console.width()),
     })?;
-    saving.map(|()| results.iter().map(DebugResult::status).max().unwrap_or(Status::Fine))
+    let status = results.iter().map(DebugResult::status).max().unwrap_or(Status::Fine);
+    Ok(context.conclude(status, results.iter().find_map(|result| result.trouble.as_deref())))
+}
+
+/// Saves the small input, and finds the command that fails on it.
+fn save(result: &mut DebugResult, folder: &Path, job: &Job, setup: Setup, context: &Context) -> Result<()> {
+    let Some((_, found)) = &result.small_input else {
+        result.notes.push("nothing was saved, since there is no small input".to_owned());
+        return Ok(());
+    };
+    let path = save_case(&found.failure.case, folder, job.name_to_save_under())?;
+    let tester = Engine::like(job, setup)?.tester;
+    let command = match tester.try_case(&mut context.workers.worker(), found.failure.case.clone()) {
+        Outcome::Failed(_) => Some("run"),
+        _ if !found.failure.ended_well() => Some("debug"),
+        _ => None,
+    };
+    result.rerun = command.map(|command| context.command_for_saved(command, &path, job.plan));
+    if command.is_none() {
+        result
+            .notes
+            .push("the saved input has no answer, so no command fails on it until you add one".to_owned());
+    }
+    result.saved = Some(path);
+    Ok(())
 }
 
 /// The jobs of each solution and problem. Cases without a solution are left out, with a warning.

@@ -1,7 +1,9 @@
 //! `cowbatch gen`: write new cases.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -11,10 +13,10 @@ use crate::cli::args::{Gen, JudgeFlags, ReportFormat, Running};
 use crate::compile::is_plain_name;
 use crate::discover::CaseData;
 use crate::report::{Verbosity, json};
-use crate::schedule::Progress;
+use crate::schedule::{Progress, lock};
 use crate::select::Options;
 use crate::store::SeriesWriter;
-use crate::stress::Sizes;
+use crate::stress::{Dropped, Sizes};
 use crate::text::{count, path_text, quote, show};
 use crate::verdict::Status;
 use crate::worker::Worker;
@@ -69,7 +71,17 @@ fn like_tests<'a>(tests: &Path, args: &'a Gen, context: &Context) -> Result<&'a 
     interrupt::catch()?;
     let engine = context.engine_like(&batch.jobs(None), context.setup(&tools, args.seed))?;
     let inputs = engine.inputs(Sizes::Spread(args.count)).context("there is nothing to make inputs from")?;
-    write(args, &args.name, context, |worker, index| engine.make_case(worker, &inputs, index))?;
+    // A case is made twice where files may be in the way, so what was dropped is kept by the case's index.
+    let turned_down: Mutex<BTreeMap<usize, Vec<String>>> = Mutex::default();
+    write(args, &args.name, context, |worker, index| {
+        let mut reasons: Vec<String> = Vec::new();
+        let case = engine.make_case(worker, &inputs, index, &mut reasons);
+        lock(&turned_down).insert(index, reasons);
+        case
+    })?;
+    let mut dropped = Dropped::default();
+    lock(&turned_down).values().flatten().for_each(|reason| dropped.count(reason.clone()));
+    dropped.sentences().iter().for_each(|sentence| context.console.inform(sentence));
     if tools.validator.is_none() {
         context.console.inform("the inputs fit the pattern of the official tests, and may go below their smallest sizes; check them against the statement");
     }

@@ -121,7 +121,7 @@ fn jobs_of<'a>(plans: &'a Plans, problems: &[GradedProblem], suite: &'a Suite) -
     {
         for (turn, &(folder, case)) in problem.cases.iter().enumerate() {
             let folder = &suite.folders[folder];
-            jobs.push(Job { folder, case: &folder.cases[case], plan, subfolder: None, is_first: turn == 0 });
+            jobs.push(Job { is_first: turn == 0, ..Job::new(folder, &folder.cases[case], plan) });
         }
     }
     jobs

@@ -1,6 +1,7 @@
 //! The commands, one to a file, and the way from the command line to one of them.
 
 mod accept;
+mod advice;
 mod batch;
 mod check;
 mod debug;

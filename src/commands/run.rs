@@ -1,6 +1,5 @@
 //! `cowbatch run`: evaluate each job, store its output, and report it.
 
-use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,21 +26,6 @@ use crate::{disk, interrupt};
 const OUTPUT_LINES: usize = 40;
 /// So many folders are searched for an answer that was not used.
 const MAX_FOLDERS_SEARCHED: usize = 20;
-/// The flags of `run` that `debug` needs in order to see the same failure.
-const DEBUG_FLAGS: [(&str, &str); 12] = [
-    ("program", "-p"),
-    ("inputs", "--inputs"),
-    ("answers", "--answers"),
-    ("exclude", "--exclude"),
-    ("command", "-c"),
-    ("io", "--io"),
-    ("time_limit", "-t"),
-    ("memory_limit", "-m"),
-    ("compare", "--compare"),
-    ("tolerance", "--tolerance"),
-    ("checker", "--checker"),
-    ("config", "--config"),
-];
 
 pub fn run(args: &Run, context: &Context) -> Result<Status> {
     let batch = batch(args, context)?;
@@ -234,33 +218,14 @@ fn unused_answer(job: &Job) -> Option<String> {
 /// The `debug` command that looks into the failure of `job`.
 fn debug_command(job: &Job, jobs: &[Job], args: &Run, context: &Context) -> String {
     let is_own = |other: &Job| other.plan.solver_name() == job.plan.solver_name();
-    let mut words: Vec<OsString> = vec!["debug".into()];
     if !args.running.solution.is_empty() || jobs.iter().all(is_own) {
-        words.extend(args.cases.paths.iter().map(OsString::from));
-    } else {
-        let in_folder = || jobs.iter().filter(|other| other.folder.id == job.folder.id);
-        let is_whole_folder = in_folder().filter(|other| is_own(other)).count() == job.folder.cases.len();
-        let has_folders_below = jobs.iter().any(|other| {
-            other.folder.path != job.folder.path && other.folder.path.starts_with(&job.folder.path)
-        });
-        let has_patterns = args.cases.inputs.is_some() || args.cases.answers.is_some();
-        let path = if is_whole_folder && !has_folders_below && !has_patterns {
-            disk::here(&job.folder.path).into()
-        } else {
-            job.input_path()
-        };
-        words.push(path.into());
+        return context.debug_command(&Vec::from_iter(args.cases.paths.iter().map(|path| &**path)), job.plan);
     }
-    let source = job.plan.solution().and_then(|solution| solution.program.source.as_ref());
-    if let Some(source) = source
-        && args.running.command.is_none()
-    {
-        words.extend(["-s".into(), source.given_path.clone().into()]);
-    }
-    for (id, flag) in DEBUG_FLAGS {
-        for value in context.matches.get_raw(id).into_iter().flatten() {
-            words.extend([flag.into(), value.to_owned()]);
-        }
-    }
-    shell::command_line(words)
+    let (folder, input) = (&job.folder.path, job.input_path());
+    let own_cases = jobs.iter().filter(|other| other.folder.id == job.folder.id && is_own(other)).count();
+    let has_folders_below =
+        jobs.iter().any(|other| other.folder.path != *folder && other.folder.path.starts_with(folder));
+    let has_patterns = args.cases.inputs.is_some() || args.cases.answers.is_some();
+    let is_whole_folder = own_cases == job.folder.cases.len() && !has_folders_below && !has_patterns;
+    context.debug_command(&[if is_whole_folder { disk::here(folder) } else { &input }], job.plan)
 }

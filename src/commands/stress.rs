@@ -79,7 +79,7 @@ fn run(mut engine: Engine, name: &str, args: &Stress, context: &Context) -> Resu
         Ok(()) => engine.search(&inputs, count, time),
         Err(judgement) => SearchResult { trouble: Some(judgement.into()), ..SearchResult::default() },
     };
-    if let (Some(_), Some(trouble), None) = (&searched.found, &searched.trouble, &engine.format) {
+    if let (Some(_), Some(trouble)) = (&searched.found, &searched.trouble) {
         let cause = trouble.evaluation.judgement.message.as_deref().unwrap_or_default();
         console.warn(format_args!("the search ended early, since {cause}"));
     }
@@ -91,13 +91,16 @@ fn run(mut engine: Engine, name: &str, args: &Stress, context: &Context) -> Resu
         (Some(folder), Ending::Found(found)) => save_case(&found.failure.case, folder, name).map(Some),
         _ => Ok(None),
     };
+    let (plan, path) = (&engine.tester.plan, saved.as_ref().ok().cloned().flatten());
     let result = StressResult {
-        plan: &engine.tester.plan,
+        plan,
+        dropped: &searched.dropped,
+        rerun: path.as_ref().map(|path| context.command_for_saved("run", path, plan)),
         seed,
         tried: searched.tried,
         failed: searched.failed,
         replay: replay(args, seed, if searched.is_out_of_time { searched.made } else { count }),
-        saved: saved.as_ref().ok().cloned().flatten(),
+        saved: path,
         format: engine.format.as_ref().map(|format| format.describe()).unwrap_or_default(),
         ending,
     };

@@ -35,7 +35,9 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
     stderr: 64 << 10,
 };
 const LIBCXX_CHECKS: &str = "libcxx-checks.h";
-const OWN_HEADERS: [(&str, &str); 2] = [
+const KEEP_STDERR: &str = "keep-stderr.h";
+const OWN_HEADERS: [(&str, &str); 3] = [
+    (KEEP_STDERR, include_str!("support/keep-stderr.h")),
     ("bits/stdc++.h", include_str!("support/stdc++.h")),
     (LIBCXX_CHECKS, include_str!("support/libcxx-checks.h")),
 ];
@@ -84,7 +86,7 @@ impl<'a> Compilation<'a> {
             further_arguments.extend(link_flags(language.id, stack_mb, identity.contains("msvc")));
         }
         let mut own_headers = None;
-        if language.id == LanguageId::Cpp {
+        if language.id == LanguageId::Cpp || (language.id == LanguageId::C && profile.is_checked()) {
             let files = OWN_HEADERS.map(|(name, text)| (PathBuf::from(name), text.as_bytes().to_vec()));
             own_headers = Some(cache::unpack(&bstr::concat(OWN_HEADERS.map(|(_, text)| text)), &files)?);
         }
@@ -232,6 +234,12 @@ impl<'a> Compilation<'a> {
             invocation.words.extend(["-include".into(), header.join(precompile::HEADER).into()]);
         }
         invocation.words.extend(self.header_flags());
+        if let Some((folder, _)) = &self.own_headers
+            && self.profile.is_checked()
+            && may_lose_stderr(&self.source.text())
+        {
+            invocation.words.extend(["-include".into(), folder.join(KEEP_STDERR).into()]);
+        }
         if let Some(neighbours) = neighbours {
             invocation.words.extend(["-sourcepath".into(), neighbours.into()]);
         }
@@ -307,6 +315,10 @@ impl CompilerRun {
     fn has_failed_with(&self, words: &[&str]) -> bool {
         self.has_failed() && words.iter().any(|word| self.messages.contains_str(word))
     }
+}
+
+fn may_lose_stderr(source: &str) -> bool {
+    ["stderr", "STDERR_FILENO", "close(2)", "dup2"].iter().any(|word| source.contains(word))
 }
 
 /// The stack's size, where the linker sets it. On Windows no DLL from PATH is relied on.

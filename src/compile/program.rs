@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 
 use super::cache::BuildDir;
 use super::command::{self, split};
@@ -67,6 +68,16 @@ pub struct ProgramRun {
     /// The file that was taken as the output, if standard output was not.
     pub output_file: Option<String>,
     pub unused_stdout: Option<String>,
+}
+
+impl ProgramRun {
+    /// Whether it failed other than by an exit code of its choice. Python and Java exit with 1 when they crash.
+    pub fn has_crashed(&self) -> bool {
+        const MARKS: [&str; 3] =
+            ["Traceback (most recent call last)", "Exception in thread \"", "panicked at"];
+        let is_exit = self.exit_code.is_some() && !MARKS.iter().any(|mark| self.stderr.contains_str(mark));
+        self.failure.as_ref().is_some_and(|failure| failure.verdict != Verdict::RuntimeError || !is_exit)
+    }
 }
 
 impl Program {

@@ -9,11 +9,21 @@ use crate::execute::Limits;
 use crate::job::Job;
 use crate::judge::{Comparison, Judge};
 use crate::pipeline::{Plan, Solution};
+use crate::text::tail;
 use crate::verdict::Verdict;
 use crate::worker::{Worker, Workers};
 
 /// A checked build's frames are several times as large, so its stack is too, up to this.
 const MAX_STACK_MB: u64 = 1024;
+
+/// How a case went under the checks.
+pub(super) enum Check {
+    Clean,
+    /// With the plan under which it shows.
+    Tripped(Box<(Finding, Plan)>),
+    /// Why the checks did not see the whole run.
+    Unfinished(String),
+}
 
 pub struct Builds {
     pub warnings: Option<Arc<Program>>,
@@ -27,7 +37,11 @@ impl Builds {
     pub fn of(solution: &Solution) -> Self {
         let memory_mb = (4 * solution.limits.memory_mb).min(MAX_STACK_MB).max(solution.limits.memory_mb);
         let build = |profile: Profile| solution.program.with_profile(profile, memory_mb).map(Arc::new);
-        let checked = [Profile::Checked, Profile::CheckedFast].into_iter().filter_map(build).collect();
+        // The library's full checks forbid `less_equal` in a `pb_ds` tree, which is the usual way to get a multiset.
+        let uses_pb_ds =
+            solution.program.source.as_ref().is_some_and(|source| source.text().contains("pb_ds"));
+        let profiles = [Profile::Checked, Profile::CheckedFast].into_iter().skip(uses_pb_ds.into());
+        let checked = profiles.filter_map(build).collect();
         Self {
             warnings: build(Profile::Warnings),
             checked,
@@ -44,10 +58,17 @@ impl Builds {
     /// Does without the sanitizers if they cannot be had, and returns a note that says so.
     pub(super) fn fall_back_without_sanitizers(&mut self, workers: &Workers) -> Option<String> {
         let executor = &mut workers.worker().buffers.executor;
-        self.checked.first()?.prepare(executor).err()?;
+        let failure = self.checked.first()?.prepare(executor).err()?;
+        let is_unsupported =
+            self.checked[0].compiler_messages().contains("san") || failure.stderr.as_deref() == Some("");
         self.checked =
             Vec::from_iter(self.unsanitized.take().filter(|program| program.prepare(executor).is_ok()));
-        Some("this compiler has no sanitizers, so overflows and bad array indexes cannot be traced to their line".to_owned())
+        let cause = if is_unsupported {
+            "this compiler has no sanitizers"
+        } else {
+            "the source does not compile with the sanitizers"
+        };
+        Some(format!("{cause}, so overflows and bad array indexes cannot be traced to their line"))
     }
 
     pub(super) fn has_checks(&self) -> bool {
@@ -55,15 +76,9 @@ impl Builds {
     }
 
     /// Runs the job's case under the checks. `usual` is the time that it took without them.
-    /// With a finding comes the plan that showed it.
-    pub(super) fn run(
-        &self,
-        worker: &mut Worker,
-        job: &Job,
-        usual: Duration,
-        verdict: Verdict,
-    ) -> Option<(Finding, Plan)> {
-        let solution = job.plan.solution()?;
+    pub(super) fn run(&self, worker: &mut Worker, job: &Job, usual: Duration, verdict: Verdict) -> Check {
+        let Some(solution) = job.plan.solution() else { return Check::Clean };
+        let mut check = Check::Clean;
         for (program, slowdown) in self.checked.iter().zip([2, 5]) {
             let time = match verdict {
                 Verdict::TimeLimit => solution.limits.time,
@@ -86,18 +101,28 @@ impl Builds {
                 ..job.plan.with_submission(checked)
             };
             let job_result = job.with_plan(&plan).evaluate(worker);
-            let (outcome, stderr) = (job_result.result.judgement.verdict, job_result.stderr);
+            let (outcome, stderr) = (job_result.result.judgement, job_result.stderr);
             // If the program ended well, its standard error holds only its own prints and no report.
-            if !job_result.has_output
-                && outcome != Verdict::NoOutput
-                && let Some(finding) = crash::finding(program, &stderr)
-            {
-                return Some((finding, plan));
+            if job_result.has_output || outcome.verdict == Verdict::NoOutput {
+                return Check::Clean;
             }
-            if outcome != Verdict::TimeLimit || verdict == Verdict::TimeLimit {
-                break;
+            if let Some(finding) = crash::finding(program, &stderr, false) {
+                return Check::Tripped(Box::new((finding, plan)));
             }
+            let cause = outcome.message.unwrap_or_default();
+            check = match outcome.verdict {
+                same if same == verdict => return Check::Clean,
+                Verdict::TimeLimit => Check::Unfinished("the checked build was too slow, or hung".to_owned()),
+                _ => {
+                    let said = tail(&stderr, 1)
+                        .map(|line| format!(", after `{}`", line.trim_start_matches("…\n")))
+                        .unwrap_or_default();
+                    return Check::Unfinished(format!(
+                        "the checked build failed with no report: {cause}{said}"
+                    ));
+                }
+            };
         }
-        None
+        check
     }
 }

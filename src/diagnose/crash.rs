@@ -40,7 +40,7 @@ const EXCEPTIONS: [(&str, Kind, &str); 24] = [
     (
         "with overflow",
         SignedOverflow,
-        "The result does not fit in its type. Use a wider one, or a signed one.",
+        "The result does not fit in its type: it is too large, or it is below 0 in a type such as usize.",
     ),
     ("Assertion", FailedAssertion, ""),
     ("assertion", FailedAssertion, ""),
@@ -70,6 +70,8 @@ const EXCEPTIONS: [(&str, Kind, &str); 24] = [
     ("InputMismatch", UncaughtException, BAD_NUMBER),
 ];
 
+static UNSIGNED: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?:\b|\d)u(?:size|\d+)\b|\.(?:len|count|enumerate|position)\(|\w\["));
 static PYTHON_FRAME: LazyLock<Regex> = LazyLock::new(|| regex(r#"^\s*File "(.+)", line (\d+)"#));
 static JAVA_FRAME: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*at (?:app//)?[^/\s]+\((.+\.java):(\d+)\)"));
 static JAVA_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
@@ -77,12 +79,14 @@ static JAVA_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// What `stderr` says went wrong in the program, if it says so.
-pub fn finding(program: &Program, stderr: &[u8]) -> Option<Finding> {
+pub fn finding(program: &Program, stderr: &[u8], ended_well: bool) -> Option<Finding> {
     let (source, text) = (program.source.as_deref()?, String::from_utf8_lossy(stderr).replace("\r\n", "\n"));
     let finding = match program.language() {
+        // A program that ended well has only printed something of its own.
+        LanguageId::C | LanguageId::Cpp if ended_well => None,
         LanguageId::C | LanguageId::Cpp => sanitizer::finding(source, &text),
         LanguageId::Java => java(source, &text),
-        LanguageId::Python => python(source, &text),
+        LanguageId::Python => python(source, &text, ended_well),
         LanguageId::Rust => rust(source, &text),
         LanguageId::Other => None,
     };
@@ -107,8 +111,21 @@ pub fn python_location(source: &Source, line: &str) -> Option<Location> {
     Location::in_user_code(source, Path::new(&frame[1]), frame[2].parse().ok()?)
 }
 
-fn python(source: &Source, stderr: &str) -> Option<Finding> {
-    let trace = &stderr[stderr.rfind("Traceback (most recent call last):")?..];
+/// For an exception that the program caught and printed.
+fn as_caught(finding: Finding) -> Finding {
+    let kind = if finding.kind == UncaughtException { CaughtException } else { finding.kind };
+    Finding {
+        kind,
+        message: finding.message
+            + " The program caught this and printed it, so it may or may not be the cause.",
+        is_warning: true,
+        ..finding
+    }
+}
+
+fn python(source: &Source, stderr: &str, ended_well: bool) -> Option<Finding> {
+    let (before, trace) = stderr.split_at(stderr.rfind("Traceback (most recent call last):")?);
+    let is_in_thread = before.lines().next_back().is_some_and(|line| line.starts_with("Exception in thread"));
     let is_exception = |line: &&str| !line.starts_with([' ', '[']) && !line.is_empty();
     // The line after a gap in a long trace may have lost its start.
     let lines: Vec<&str> = trace.rsplit("[…]\n").next()?.lines().skip(1).collect();
@@ -117,7 +134,10 @@ fn python(source: &Source, stderr: &str) -> Option<Finding> {
     for line in lines[..end].iter().rev() {
         locations.extend(python_location(source, line));
     }
-    Some(explained(lines[end], &locations))
+    // An exception that nothing catches passes through the top of the module.
+    let is_from_top = trace.lines().nth(1).is_some_and(|frame| frame.ends_with("<module>"));
+    let finding = explained(lines[end], &locations);
+    Some(if is_in_thread || (is_from_top && !ended_well) { finding } else { as_caught(finding) })
 }
 
 fn java(source: &Source, stderr: &str) -> Option<Finding> {
@@ -129,7 +149,9 @@ fn java(source: &Source, stderr: &str) -> Option<Finding> {
     };
     let starts: Vec<usize> =
         (0..lines.len()).filter(|&at| has_trace(at) && JAVA_EXCEPTION.is_match(lines[at])).collect();
-    // The first exception, and of its causes the deepest.
+    // The exception that ended a thread, or else the first that was printed; and of its causes the deepest.
+    let uncaught = starts.iter().position(|&at| lines[at].starts_with("Exception in thread"));
+    let starts = &starts[uncaught.unwrap_or(0)..];
     let causes = starts.iter().skip(1).take_while(|&&at| lines[at].starts_with("Caused by: "));
     let start = *causes.last().or(starts.first())?;
     let mut locations: Vec<Location> = Vec::new();
@@ -149,9 +171,10 @@ fn java(source: &Source, stderr: &str) -> Option<Finding> {
     let exception = JAVA_EXCEPTION.captures(lines[start])?;
     let mut finding =
         explained(exception[1].trim_start_matches("java.lang.").trim_start_matches("java.util."), &locations);
-    if lines[starts[0]].starts_with("Exception in thread")
-        && !lines[starts[0]].starts_with("Exception in thread \"main\"")
-    {
+    if uncaught.is_none() {
+        return Some(as_caught(finding));
+    }
+    if !lines[starts[0]].starts_with("Exception in thread \"main\"") {
         finding.message += " It ended a thread of its own, so the program went on without its work.";
     }
     Some(finding)
@@ -164,5 +187,10 @@ fn rust(source: &Source, stderr: &str) -> Option<Finding> {
     let panic = &stderr[stderr.find("panicked at ")?..];
     let locations: Vec<Location> =
         panic.lines().filter_map(|line| Location::in_report_line(source, line)).collect();
-    Some(explained(&format!("It panics: {}", panic.lines().nth(1)?), &locations))
+    let mut finding = explained(&format!("It panics: {}", panic.lines().nth(1)?), &locations);
+    // The panic does not name the type, so it is known to be signed only if the source has no other.
+    if finding.kind == SignedOverflow && UNSIGNED.is_match(&source.text()) {
+        finding.kind = IntegerOverflow;
+    }
+    Some(finding)
 }

@@ -1,18 +1,20 @@
 //! Running a solution on its tests, and then looking into the smallest failure of each kind.
 
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
+use twox_hash::XxHash3_64;
 
-use super::checked::Builds;
+use super::checked::{Builds, Check};
 use super::kind::Kind;
 use super::{DebugResult, Finding, Timing, compiler, crash, output, resources};
-use crate::compile::LanguageId;
 use crate::interrupt;
 use crate::job::Job;
 use crate::pipeline::{Plan, Solution};
 use crate::stress::Setup;
-use crate::text::clip;
+use crate::text::{clip, count, list};
 use crate::verdict::{CaseResult, Verdict};
 use crate::worker::Worker;
 
@@ -30,6 +32,8 @@ const TIME_TO_CHECK_PASSES: Duration = Duration::from_secs(8);
 const TIME_TO_CHECK_THE_REST: Duration = Duration::from_secs(1);
 /// So many wrong outputs are looked at for something that they show.
 const MAX_OUTPUTS_SEEN: usize = 5;
+const VARIES: &str = "The output varies between runs: a second run on the same input printed something else. \
+    Look for a variable that is never set, for the order of a hash set, and for random numbers, threads or the clock.";
 
 /// One solution, its cases, and the means to look into them.
 pub struct Investigation<'a> {
@@ -44,6 +48,7 @@ pub struct Investigation<'a> {
 struct CaseRun<'a> {
     job: Job<'a>,
     result: CaseResult<'a>,
+    output_hash: u64,
     stderr: Vec<u8>,
     timing: Timing,
 }
@@ -54,6 +59,8 @@ pub(super) struct Suspect<'a> {
     pub verdict: Verdict,
     /// The crash or the failed check, with the plan under which it shows.
     pub crash: Option<(Finding, Plan)>,
+    /// Why the checks did not see the whole run, if they did not.
+    unchecked: Option<String>,
 }
 
 impl Suspect<'_> {
@@ -69,11 +76,13 @@ impl CaseRun<'_> {
 }
 
 impl<'a> Investigation<'a> {
-    pub fn run(&self, builds: &mut Builds) -> anyhow::Result<DebugResult<'a>> {
+    /// `notes` are those that there are already.
+    pub fn run(&self, builds: &mut Builds, notes: Vec<String>) -> anyhow::Result<DebugResult<'a>> {
         let runs = self.run_cases();
         let program = &self.solution.program;
         let source = program.source.as_ref().map(|source| source.given_path.clone());
-        let mut result = DebugResult { label: program.label.clone(), source, ..DebugResult::default() };
+        let mut result =
+            DebugResult { label: program.label.clone(), source, notes, ..DebugResult::default() };
         if runs.iter().any(|run| run.verdict() == Verdict::CompileError) {
             result.findings.extend(compiler::error(&self.solution.program));
         } else if !interrupt::requested() {
@@ -112,7 +121,13 @@ impl<'a> Investigation<'a> {
             };
             let stderr =
                 if job_result.result.judgement.verdict.is_fine() { Vec::new() } else { job_result.stderr };
-            CaseRun { job, result: job_result.result, stderr, timing }
+            CaseRun {
+                job,
+                output_hash: XxHash3_64::oneshot(&worker.buffers.output),
+                result: job_result.result,
+                stderr,
+                timing,
+            }
         })
     }
 
@@ -133,13 +148,23 @@ impl<'a> Investigation<'a> {
             .workers
             .map(smallest.len(), |worker, index| self.suspect(worker, smallest[index], builds));
         if suspects.iter().all(|suspect| suspect.crash.is_none()) {
-            suspects.extend(self.check_the_rest(by_size, &smallest, builds));
+            let mut unchecked: Vec<String> =
+                suspects.iter().filter_map(|suspect| suspect.unchecked.clone()).collect();
+            suspects.extend(self.check_the_rest(by_size, &smallest, builds, &mut unchecked));
+            if !unchecked.is_empty() && suspects.iter().all(|suspect| suspect.crash.is_none()) {
+                result.unchecked = unchecked.len();
+                let (cases, causes) = (count(by_size.len(), "test"), list(BTreeSet::from_iter(unchecked)));
+                result.notes.push(format!(
+                    "{} of {cases} did not go through the checks for overflows and bad indexes: {causes}",
+                    result.unchecked
+                ));
+            }
         }
         for suspect in &suspects {
             let Some((finding, _)) = &suspect.crash else { continue };
             let mut finding = Finding { input: Some(suspect.job.input_path()), ..finding.clone() };
             if suspect.verdict.is_fine() {
-                finding.message += " This test passes here by luck, so the program may fail on the grader.";
+                finding.message += " This test passes all the same, but the program may fail on the grader.";
             }
             if !result.findings.iter().any(|known| known.is_like(&finding)) {
                 result.findings.push(finding);
@@ -161,26 +186,24 @@ impl<'a> Investigation<'a> {
     }
 
     fn suspect(&self, worker: &mut Worker, run: &CaseRun<'a>, builds: &Builds) -> Suspect<'a> {
-        let checked = builds.run(worker, &run.job, run.timing.time, run.verdict());
-        let is_native = matches!(self.solution.program.language(), LanguageId::C | LanguageId::Cpp);
-        let crash = checked.or_else(|| {
-            let finding = crash::finding(&self.solution.program, &run.stderr)?;
-            // A C++ program that ends well has only printed something of its own.
-            if is_native && run.verdict() != Verdict::RuntimeError {
-                None
-            } else {
-                Some((finding, run.job.plan.clone()))
-            }
-        });
-        Suspect { job: run.job, verdict: run.verdict(), crash }
+        let mut suspect = Suspect { job: run.job, verdict: run.verdict(), crash: None, unchecked: None };
+        match builds.run(worker, &run.job, run.timing.time, run.verdict()) {
+            Check::Tripped(tripped) => return Suspect { crash: Some(*tripped), ..suspect },
+            Check::Unfinished(cause) => suspect.unchecked = Some(cause),
+            Check::Clean => {}
+        }
+        let finding = crash::finding(&self.solution.program, &run.stderr, suspect.is_wrong_answer());
+        Suspect { crash: finding.map(|finding| (finding, run.job.plan.clone())), ..suspect }
     }
 
     /// The first of the other cases that trips a check: failing ones first, and then those that pass.
+    /// For each that the checks did not see to its end, the reason goes to `unchecked`.
     fn check_the_rest(
         &self,
         by_size: &[&CaseRun<'a>],
         checked: &[&CaseRun],
         builds: &Builds,
+        unchecked: &mut Vec<String>,
     ) -> Option<Suspect<'a>> {
         let is_worth_it = |run: &&CaseRun| match run.verdict() {
             Verdict::Passed | Verdict::Solved => builds.has_checks(),
@@ -192,17 +215,29 @@ impl<'a> Investigation<'a> {
         let deadline =
             Instant::now() + if checked.is_empty() { TIME_TO_CHECK_PASSES } else { TIME_TO_CHECK_THE_REST };
         self.setup.progress.start("checking", rest.len());
-        self.setup.workers.find_first(rest.len(), |worker, index| {
+        let check = |worker: &mut Worker, index: usize| {
             // Beside a known failure, a case that is slow even without checks is not worth the wait.
-            let is_slow = !checked.is_empty()
-                && rest[index].timing.time > TIME_TO_CHECK_THE_REST / 20
-                && builds.has_checks();
-            if is_slow || Instant::now() > deadline {
+            let is_slow = !checked.is_empty() && rest[index].timing.time > TIME_TO_CHECK_THE_REST / 20;
+            if builds.has_checks() && (is_slow || Instant::now() > deadline) {
                 return None;
             }
             self.setup.progress.tick();
-            Some(self.suspect(worker, rest[index], builds)).filter(|suspect| suspect.crash.is_some())
-        })
+            Some(self.suspect(worker, rest[index], builds))
+        };
+        let mut tripped: Option<Suspect> = None;
+        self.setup.workers.in_order(rest.len(), 1, check, |suspect| {
+            match suspect {
+                None => unchecked.push("there was no time for them".to_owned()),
+                Some(suspect) if suspect.crash.is_some() => tripped = Some(suspect),
+                Some(suspect) => unchecked.extend(suspect.unchecked),
+            }
+            if tripped.is_some() || interrupt::requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        tripped
     }
 
     /// What can be said of a failure apart from any crash.
@@ -215,7 +250,7 @@ impl<'a> Investigation<'a> {
         let (job, worker) = (&suspect.job, &mut *self.setup.workers.worker());
         let is_out_of_memory =
             suspect.crash.as_ref().is_some_and(|(finding, _)| finding.kind == Kind::OutOfMemory);
-        if suspect.crash.is_some() && !is_out_of_memory {
+        if suspect.crash.as_ref().is_some_and(|(finding, _)| !finding.is_warning) && !is_out_of_memory {
             return None;
         }
         let judgement = &by_size.iter().find(|run| run.job.case.id == job.case.id)?.result.judgement;
@@ -253,9 +288,16 @@ impl<'a> Investigation<'a> {
     fn observe_outputs(&self, worker: &mut Worker, by_size: &[&CaseRun]) -> Option<Finding> {
         let wrong = by_size.iter().filter(|run| run.verdict() == Verdict::WrongAnswer);
         for (run, turn) in wrong.zip(0..MAX_OUTPUTS_SEEN) {
-            run.job.with_plan(run.job.plan).evaluate(worker).answer?;
+            let answer = run.job.read_case(worker).ok()?.answer?;
+            run.job.with_plan(run.job.plan).evaluate(worker);
+            if XxHash3_64::oneshot(&worker.buffers.output) != run.output_hash {
+                return Some(Finding {
+                    input: Some(run.job.input_path()),
+                    ..Finding::new(Kind::Varies, VARIES, None)
+                });
+            }
             // What one output of several shows may be chance, unless it is a wrapped number.
-            let finding = output::finding(&worker.answer, &worker.buffers.output);
+            let finding = output::finding(&answer, &worker.buffers.output);
             if let Some(finding) =
                 finding.filter(|finding| turn == 0 || finding.kind == Kind::WrappedTo32Bits)
             {

@@ -23,6 +23,7 @@ kinds! {
     MemoryLimit: "memory-limit", "memory limit";
     OutputLimit: "output-limit", "output limit";
     SignedOverflow: "signed-overflow", "signed overflow";
+    IntegerOverflow: "integer-overflow", "integer overflow";
     Shift: "shift", "shift";
     DivisionByZero: "division-by-zero", "division by zero";
     OutOfBounds: "out-of-bounds", "out of bounds";
@@ -39,6 +40,7 @@ kinds! {
     HugeAllocation: "huge-allocation", "huge allocation";
     LargeArray: "large-array", "large array";
     UncaughtException: "uncaught-exception", "uncaught exception";
+    CaughtException: "caught-exception", "caught exception";
     FailedAssertion: "failed-assertion", "failed assertion";
     UndefinedBehaviour: "undefined-behaviour", "undefined behaviour";
     Crash: "crash", "crash";
@@ -48,6 +50,7 @@ kinds! {
     OperatorPrecedence: "operator-precedence", "operator precedence";
     Unsequenced: "unsequenced", "unsequenced";
     ShadowedVariable: "shadowed-variable", "shadowed variable";
+    Varies: "varying-output", "output that varies";
     Spacing: "spacing", "spacing";
     LetterCase: "letter-case", "letter case";
     WrappedTo32Bits: "wrapped-to-32-bits", "wrapped to 32 bits";

@@ -1,5 +1,6 @@
 //! Finding out why a solution fails: the work of `debug`.
 
+mod answers;
 mod checked;
 mod compiler;
 mod crash;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+pub use self::answers::ReferenceAnswers;
 pub use self::checked::Builds;
 pub use self::investigate::Investigation;
 pub use self::kind::Kind;
@@ -43,6 +45,12 @@ pub struct DebugResult<'a> {
     pub small_input: Option<(String, Counterexample)>,
     /// What could not be done, and what would help.
     pub notes: Vec<String>,
+    /// How many cases the checked build did not see to their end.
+    pub unchecked: usize,
+    /// Why the run cannot count, whatever was found.
+    pub trouble: Option<String>,
+    /// The command that fails on what was saved.
+    pub rerun: Option<String>,
 }
 
 /// One thing that is wrong, with its evidence.
@@ -57,7 +65,7 @@ pub struct Finding {
     pub input: Option<PathBuf>,
     /// The report that it was read from.
     pub raw: Option<String>,
-    /// The compiler only suspects it.
+    /// It is only suspected, as a compiler's warning is.
     pub is_warning: bool,
 }
 

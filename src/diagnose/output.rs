@@ -81,7 +81,7 @@ fn wrapped(pair: &Pair) -> Option<String> {
     };
     let (wanted, found) = pair.all_differences(is_wrapped)?;
     Some(format!(
-        "The output {found} is the right number {wanted} wrapped to 32 bits: it overflows an int. Use a 64-bit type, such as long long or long."
+        "The output {found} is the right number {wanted} wrapped to 32 bits, as when an int overflows. Use a 64-bit type, such as long long or long."
     ))
 }
 

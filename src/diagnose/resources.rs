@@ -2,6 +2,7 @@
 
 use std::process::Command;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::kind::Kind;
 use super::{Finding, Location, Timing, crash};
@@ -39,7 +40,9 @@ fn then_what(verdict: Verdict) -> &'static str {
 /// `timings` are of all cases, smallest first. That of the job's own is brought up to date.
 pub fn time(worker: &mut Worker, job: &Job, solution: &Solution, timings: &mut [Timing]) -> Finding {
     let limits = Limits { time: solution.limits.time * TIME_FACTOR, ..solution.limits };
+    let started = Instant::now();
     let (verdict, usage) = run_with(worker, job, Solution { limits, ..solution.clone() });
+    let on_clock = started.elapsed().as_secs_f64();
     let (limit, taken) = (solution.limits.time.as_secs_f64(), usage.cpu.as_secs_f64());
     if let Some(own) = timings.iter_mut().find(|timing| timing.input == job.input_path()) {
         (own.time, own.was_stopped) = (
@@ -48,9 +51,20 @@ pub fn time(worker: &mut Worker, job: &Job, solution: &Solution, timings: &mut [
         );
     }
     let message = match verdict {
+        Verdict::TimeLimit if taken > 0.0 && taken < limit => format!(
+            "It sleeps or waits, and has not ended after {on_clock:.0} s. It may wait for a thread, or for input that never comes."
+        ),
         Verdict::TimeLimit => format!(
             "It does not end even in {} s, ten times the limit. Either a loop never ends, or the algorithm is far too slow.",
             limits.time.as_secs_f64()
+        ),
+        _ if taken < limit && on_clock > 2.0 * limit => format!(
+            "It takes {on_clock:.1} s by the clock, but the processor was seen to work for less than the limit of {limit} s, so it sleeps or waits. It does end, {}.",
+            then_what(verdict)
+        ),
+        _ if taken < limit => format!(
+            "Its time varies between runs: a second run took {taken:.1} s, within the limit of {limit} s, {}.",
+            then_what(verdict)
         ),
         _ => format!(
             "It is too slow: with more time it ends after {taken:.1} s, where the limit is {limit} s, {}.",
@@ -122,7 +136,7 @@ fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option
         ..solution.clone()
     });
     let stderr = job.with_plan(&plan).evaluate(worker).stderr;
-    crash::finding(&solution.program, &stderr).filter(|finding| finding.kind == Kind::StackOverflow)
+    crash::finding(&solution.program, &stderr, false).filter(|finding| finding.kind == Kind::StackOverflow)
 }
 
 /// The largest global array, if it is past the limit by itself. `nm` comes with every C compiler.

@@ -10,6 +10,8 @@ use crate::compile::Source;
 use crate::text::regex;
 
 const COMPARATOR: &str = "The comparison given to this sort is not a strict order: it must return false for equal items. Use < or >, never <= or >=.";
+const SORT_PAST_END: &str =
+    "This sort reads outside its container. Check both ends of the range that it is given.";
 const EMPTY: &str = "This takes an element from a container that is empty. Check empty() first.";
 const PAST_END: &str =
     "An index is outside its container. Check the size, and remember that indexes start at 0.";
@@ -17,11 +19,7 @@ const PAST_END: &str =
 /// A pattern in the report, the kind of bug that it shows, and what to say; `$1` is the pattern's first group.
 /// The first row that fits counts.
 const CAUSES: [(&str, Kind, &str); 27] = [
-    (
-        r"irreflexive requirements|strict.weak|std::__unguarded_|__1::__(?:insertion_|intro)?sort",
-        InvalidComparator,
-        COMPARATOR,
-    ),
+    (r"irreflexive requirements|strict.weak", InvalidComparator, COMPARATOR),
     (
         r"signed integer overflow: (.+?) cannot be represented in type '(?:long|long long)(?: int)?'",
         SignedOverflow,
@@ -163,6 +161,9 @@ const FIRST_WORDS: [&str; 8] = [
     "ERROR: AddressSanitizer",
     "UndefinedBehaviorSanitizer",
 ];
+static IN_SORT: LazyLock<Regex> = LazyLock::new(|| regex(r"std::__unguarded_|::__(?:insertion_|intro)?sort"));
+static LOOSE_COMPARISON: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"return[^;]*[^<>][<>]=[^>]|(?:less|greater)_equal"));
 static ASSERT_LINE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)Assertion failed.*?, line (\d+)"));
 
 pub fn finding(source: &Source, stderr: &str) -> Option<Finding> {
@@ -172,8 +173,21 @@ pub fn finding(source: &Source, stderr: &str) -> Option<Finding> {
     let library_frames = frames.iter().take_while(|frame| Location::in_report_line(source, frame).is_none());
     let text =
         library_frames.fold(text, |text, frame| text + " " + &frame.chars().take(200).collect::<String>());
-    let (groups, &(_, kind, sentence)) =
+    let (groups, &(_, mut kind, mut sentence)) =
         PATTERNS.iter().zip(&CAUSES).find_map(|(pattern, cause)| Some((pattern.captures(&text)?, cause)))?;
+    // A sort runs past its range if the range is too long, or if the comparison lets equal items pass.
+    if IN_SORT.is_match(&text) && matches!(kind, OutOfBounds | InvalidIterator | Crash) {
+        let in_sort = frames
+            .iter()
+            .find_map(|frame| Location::in_report_line(source, frame)?.source_line())
+            .unwrap_or_default();
+        let has_comparator = in_sort.matches(',').count() > 1 || source.text().contains("operator");
+        (kind, sentence) = if has_comparator && LOOSE_COMPARISON.is_match(&source.text()) {
+            (InvalidComparator, COMPARATOR)
+        } else {
+            (OutOfBounds, SORT_PAST_END)
+        };
+    }
     let mut message = sentence.to_owned();
     for group in 1..groups.len() {
         message = message

@@ -21,35 +21,41 @@ impl<'a> Investigation<'a> {
         let mut engine = Engine::like(&job, self.setup)?;
         if engine.tester.built_in.is_some() {
             engine.tester.reference = None;
-            result.small_input =
-                self.shrink(&engine, suspect, case).map(|found| ("on a small input".to_owned(), found));
+            result.small_input = self
+                .shrink(&engine, suspect, case, &mut result.notes)
+                .map(|found| ("on a small input".to_owned(), found));
             return Ok(());
         }
 
         let alike: Vec<Job> =
             self.jobs.iter().filter(|other| other.problem_id() == job.problem_id()).copied().collect();
         let faults = engine.study(if alike.len() >= 3 { &alike } else { self.jobs }, Some(&case.input));
-        result.notes.extend(faults.reference.map(|fault| format!("{fault}; so it was not used")));
+        let unused = faults.reference.map(|fault| format!("{fault}; so it was not used"));
+        result.notes.extend(unused.filter(|note| !result.notes.contains(note)));
+        if faults.validator.is_some() {
+            result.trouble =
+                faults.validator.map(|fault| format!("{fault}; so the failing test was not shrunk"));
+            return Ok(());
+        }
         let Some(format) = &engine.format else {
             result.notes.extend(faults.format.map(|reason| format!("{NOT_LEARNT}: {reason}")));
             return Ok(());
         };
         result.format = Some((format.describe(), format.test_count));
-        anyhow::ensure!(faults.validator.is_none(), faults.validator.unwrap_or_default());
 
         let isolated = subtests::isolate(format, &engine.tests, &engine.tester, &case, self.setup.workers);
         let start = isolated.as_ref().map_or(case, |isolated| isolated.failure.case.clone());
-        let shrunk = self.shrink(&engine, suspect, start.clone());
-        if shrunk.is_none() && self.setup.tools.reference.is_none() && suspect.is_wrong_answer() {
-            result.notes.push(NEEDS_REFERENCE.to_owned());
-        }
+        let shrunk = self.shrink(&engine, suspect, start.clone(), &mut result.notes);
         let is_unchanged = shrunk.as_ref().is_none_or(|found| found.failure.case.input == start.input);
         result.small_input = match (&isolated, shrunk) {
             (Some(isolated), _) if is_unchanged => {
                 Some((isolated.subject.clone(), isolated.failure.clone().into()))
             }
-            (_, Some(found)) if is_unchanged => {
-                Some(("on the smallest failing input that was found, an official test".to_owned(), found))
+            (_, Some(mut found)) if is_unchanged => {
+                found.notes.push(
+                    "shrinking was tried, and found no smaller input that fails in the same way".to_owned(),
+                );
+                Some(("on an official test".to_owned(), found))
             }
             (_, shrunk) => shrunk.map(|found| ("on a shrunk input".to_owned(), found)),
         };
@@ -63,11 +69,20 @@ impl<'a> Investigation<'a> {
     }
 
     /// `None` if there is nothing to tell by whether a smaller input fails in the same way.
-    fn shrink(&self, engine: &Engine, suspect: &Suspect, start: CaseData) -> Option<Counterexample> {
+    fn shrink(
+        &self,
+        engine: &Engine,
+        suspect: &Suspect,
+        start: CaseData,
+        notes: &mut Vec<String>,
+    ) -> Option<Counterexample> {
         let tester = &engine.tester;
         let has_answers = tester.built_in.is_some() || tester.reference.is_some();
         let by_answers = has_answers && suspect.is_wrong_answer();
         if !by_answers && suspect.crash.is_none() && suspect.verdict != Verdict::RuntimeError {
+            if self.setup.tools.reference.is_none() {
+                notes.push(NEEDS_REFERENCE.to_owned());
+            }
             return None;
         }
         // A crash needs no answer, so a slow reference is asked only at the end.
@@ -78,12 +93,15 @@ impl<'a> Investigation<'a> {
         }
         let program = Arc::clone(&own.tester.plan.solution()?.program);
         let Outcome::Failed(first) = own.tester.try_case(&mut self.setup.workers.worker(), start) else {
+            notes.push(
+                "the failing test was not shrunk, since it did not fail again on another run".to_owned(),
+            );
             return None;
         };
         let message = first.evaluation.judgement.message.clone();
         let is_same = |failure: &Failure| match &suspect.crash {
             _ if by_answers => failure.verdict() == suspect.verdict,
-            Some((finding, _)) => crash::finding(&program, &failure.evaluation.stderr)
+            Some((finding, _)) => crash::finding(&program, &failure.evaluation.stderr, failure.ended_well())
                 .is_some_and(|found| found.is_like(finding)),
             None => failure.verdict() == suspect.verdict && failure.evaluation.judgement.message == message,
         };

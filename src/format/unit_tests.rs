@@ -6,9 +6,19 @@ fn learnt(tests: &[&str]) -> Format {
     Format::learn(&Vec::from_iter(tests.iter().map(|test| test.as_bytes()))).unwrap()
 }
 
-/// N K, then N lines: a b. No rule holds in all of these.
+/// So few tests keep some rules by chance, which would stand in the way of a step.
+fn without_rules(tests: &[&str]) -> Format {
+    Format { rules: Vec::new(), ..learnt(tests) }
+}
+
+/// N K, then N lines: a b.
 fn pairs() -> Format {
-    learnt(&["1 90\n0 0\n", "3 1\n70 3\n70 3\n5 99\n", "4 7\n2 2\n99 1\n1 99\n8 0\n", "2 0\n50 7\n3 60\n"])
+    without_rules(&[
+        "1 90\n0 0\n",
+        "3 1\n70 3\n70 3\n5 99\n",
+        "4 7\n2 2\n99 1\n1 99\n8 0\n",
+        "2 0\n50 7\n3 60\n",
+    ])
 }
 
 fn grid() -> Format {
@@ -130,7 +140,7 @@ fn drops(pass: &Pass) -> bool {
 fn dropping_a_position_takes_its_row_its_column_or_its_place_in_a_list() {
     assert_eq!(stepped(&pairs(), "2 9\n10 20\n30 40", drops), ["1 9/10 20", "1 9/30 40"]);
     assert_eq!(stepped(&grid(), "2\n10 20\n30 40", drops), ["1/10", "1/40"]);
-    let lists = learnt(&["2\n1 50\n3 9 9 70\n", "3\n2 80 4\n1 9\n1 9\n", "1\n4 30 9 1 60\n"]);
+    let lists = without_rules(&["2\n1 50\n3 9 9 70\n", "3\n2 80 4\n1 9\n1 9\n", "1\n4 30 9 1 60\n"]);
     assert_eq!(stepped(&lists, "1\n2 30 40", drops), ["1/1 30", "1/1 40"]);
 }
 

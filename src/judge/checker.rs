@@ -11,8 +11,6 @@ use crate::text::as_on_grader;
 use crate::verdict::{Judgement, Verdict};
 
 const CHECKER: &str = "the checker";
-/// Python and Java exit with 1 when they crash, which is also the code for a wrong answer.
-const CRASH_MARKS: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread \""];
 const NO_ANSWER_HINT: &str = "the case has no answer file, so the checker was given an empty one";
 
 pub fn judge(checker: &Program, executor: &mut Executor, given: JudgeInput) -> Judgement {
@@ -25,10 +23,9 @@ pub fn judge(checker: &Program, executor: &mut Executor, given: JudgeInput) -> J
     };
     let hint = if given.answer.is_none() { Some(NO_ANSWER_HINT) } else { None };
     let reason = stderr_excerpt(&run.stderr).unwrap_or_default().replace('\n', " ");
+    let has_crashed = run.has_crashed();
     let message = match (run.failure, partial_score(&printed)) {
         (Some(failure), _) => {
-            let has_crashed = failure.verdict != Verdict::RuntimeError
-                || CRASH_MARKS.iter().any(|mark| reason.contains(mark));
             if has_crashed || !matches!(run.exit_code, Some(1 | 2)) {
                 return Judgement { hint, ..failure.attribute_to(CHECKER) };
             }

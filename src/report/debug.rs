@@ -22,10 +22,10 @@ impl DebugResult<'_> {
             Verdict::CompileError => Status::Trouble,
             verdict => verdict.status(),
         };
-        let of_findings = if self.findings.iter().all(|finding| finding.is_warning) {
-            Status::Fine
-        } else {
-            Status::Failed
+        let of_findings = match self.findings.iter().all(|finding| finding.is_warning) {
+            _ if self.trouble.is_some() => Status::Trouble,
+            true => Status::Fine,
+            false => Status::Failed,
         };
         self.results.iter().map(of_case).fold(of_findings, Status::max)
     }
@@ -80,23 +80,31 @@ fn one_solution(
     }
     if let Some((subject, found)) = &result.small_input {
         writeln!(out)?;
-        stress::counterexample(out, subject, found, result.saved.as_deref())?;
+        stress::counterexample(out, subject, found, result.saved.as_deref(), result.rerun.as_deref())?;
     }
     for note in &result.notes {
         write!(out, "\n{}", wrapped(&format!("{} {note}", paint(CYAN, "note:")), "", width))?;
     }
     if result.status() == Status::Fine && !crate::interrupt::requested() {
-        let unchecked =
-            result.results.iter().filter(|case| case.judgement.verdict == Verdict::Solved).count();
-        let rest = if unchecked > 0 {
-            format!(", but {} had no answer to check", count(unchecked, "case"))
-        } else {
-            String::new()
-        };
-        let verdict = if result.findings.is_empty() { "nothing found" } else { "no test shows a fault" };
-        writeln!(out, "{}{rest}", paint(GREEN, verdict))?;
+        writeln!(out, "{}", conclusion(result))?;
     }
     Ok(())
+}
+
+/// The last line, where no case failed. It says "nothing found" only if every case was looked at in every way.
+fn conclusion(result: &DebugResult) -> String {
+    let unanswered = result.results.iter().filter(|case| case.judgement.verdict == Verdict::Solved).count();
+    let gaps = [(unanswered, "had no answer to check"), (result.unchecked, "did not go through the checks")];
+    let gaps: Vec<String> = gaps
+        .iter()
+        .filter(|(cases, _)| *cases > 0)
+        .map(|(cases, gap)| format!("{} {gap}", count(*cases, "case")))
+        .collect();
+    if !gaps.is_empty() {
+        return paint(YELLOW, format_args!("no test fails, but {}", gaps.join(", and "))).to_string();
+    }
+    let is_clean = result.findings.is_empty() && result.notes.is_empty();
+    paint(GREEN, if is_clean { "nothing found" } else { "no test shows a fault" }).to_string()
 }
 
 fn draw_finding(
@@ -167,7 +175,7 @@ pub fn json(out: impl Write, results: &[DebugResult]) -> io::Result<()> {
     }
     let first = results.iter().find(|result| result.small_input.is_some()).or(results.first());
     let case = first.and_then(|result| result.small_input.as_ref()).map(|(_, found)| &found.failure.case);
-    let further = json!({
+    let mut further = json!({
         "findings": findings,
         "timings": timings,
         "format": first.and_then(|result| result.format.as_ref()).map_or(&[][..], |(lines, _)| lines),
@@ -176,6 +184,9 @@ pub fn json(out: impl Write, results: &[DebugResult]) -> io::Result<()> {
         "saved": first.and_then(|result| result.saved.as_deref()).map(path_text),
         "notes": notes,
     });
+    if let Some(trouble) = results.iter().find_map(|result| result.trouble.as_deref()) {
+        further["error"] = trouble.into();
+    }
     json.end(&tally, &further)
 }
 

@@ -7,11 +7,12 @@ use super::json::{Json, Record};
 use super::style::{BOLD, CYAN, DIM, GREEN, paint};
 use super::{Verbosity, judgement};
 use crate::pipeline::Plan;
-use crate::stress::{Counterexample, Ending, Failure};
+use crate::stress::{Counterexample, Dropped, Ending, Failure};
 use crate::text::{count, excerpt, path_text, show};
 use crate::verdict::{Status, Tally, Verdict};
 
 const INPUT_LINES: usize = 40;
+const DROPPED_LINES: usize = 10;
 
 pub struct StressResult<'a> {
     pub plan: &'a Plan,
@@ -26,6 +27,10 @@ pub struct StressResult<'a> {
     pub replay: String,
     /// The input that `--save` wrote.
     pub saved: Option<PathBuf>,
+    /// The command that fails on what was saved.
+    pub rerun: Option<String>,
+    /// What was made and did not count as a test.
+    pub dropped: &'a Dropped,
 }
 
 impl StressResult<'_> {
@@ -43,6 +48,7 @@ pub fn human(mut out: impl Write, result: &StressResult, verbosity: Verbosity) -
     let ending = match &result.ending {
         Ending::NothingFound => {
             if verbosity != Verbosity::Quiet {
+                dropped(&mut out, result.dropped)?;
                 writeln!(out, "{} in {tried} (seed {seed})", paint(GREEN, "nothing found"))?;
             }
             return out.flush();
@@ -57,10 +63,11 @@ pub fn human(mut out: impl Write, result: &StressResult, verbosity: Verbosity) -
                 1 => "on this input".to_owned(),
                 many => format!("on the shortest of {many} failing inputs"),
             };
-            counterexample(&mut out, &subject, found, result.saved.as_deref())?;
+            counterexample(&mut out, &subject, found, result.saved.as_deref(), result.rerun.as_deref())?;
             "found a failing input"
         }
     };
+    dropped(&mut out, result.dropped)?;
     writeln!(out, "{} {}", paint(DIM, "replay:"), result.replay)?;
     writeln!(out, "{} after {tried} (seed {seed})", paint(BOLD, ending))?;
     out.flush()
@@ -71,10 +78,25 @@ pub(super) fn counterexample(
     subject: &str,
     found: &Counterexample,
     saved: Option<&Path>,
+    rerun: Option<&str>,
 ) -> io::Result<()> {
     failure(out, subject, &found.failure)?;
     found.notes.iter().try_for_each(|note| writeln!(out, "  {} {note}", paint(CYAN, "note:")))?;
-    saved.iter().try_for_each(|saved| writeln!(out, "{} {}", paint(DIM, "saved:"), show(saved)))
+    saved.iter().try_for_each(|saved| writeln!(out, "{} {}", paint(DIM, "saved:"), show(saved)))?;
+    rerun
+        .iter()
+        .try_for_each(|command| writeln!(out, "{} {command}", paint(DIM, "until it is fixed, this fails:")))
+}
+
+fn dropped(out: &mut impl Write, dropped: &Dropped) -> io::Result<()> {
+    dropped
+        .sentences()
+        .iter()
+        .try_for_each(|sentence| writeln!(out, "{} {sentence}", paint(CYAN, "note:")))?;
+    let Some(Failure { case, evaluation }) = &dropped.example else { return Ok(()) };
+    let title = format!("the first, where {}", evaluation.judgement.message.as_deref().unwrap_or_default());
+    judgement::block(out, &title, Some(&excerpt(&case.input, DROPPED_LINES)))?;
+    judgement::block(out, "stderr", evaluation.judgement.stderr.as_deref())
 }
 
 fn failure(out: &mut impl Write, subject: &str, failure: &Failure) -> io::Result<()> {
@@ -109,7 +131,8 @@ pub fn json(out: impl Write, result: &StressResult) -> io::Result<()> {
         failure.map(|failure| String::from_utf8_lossy(&failure.case.input)).filter(|input| !input.is_empty());
     let further = serde_json::json!({
         "seed": result.seed, "tried": result.tried, "input_text": input, "replay": result.replay,
-        "format": result.format, "notes": notes,
+        "format": result.format, "notes": Vec::from_iter(notes.iter().cloned().chain(result.dropped.sentences())),
+    "dropped": result.dropped.total(), "repeated": result.dropped.repeated,
     });
     json.end(&tally, &further)
 }

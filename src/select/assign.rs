@@ -132,7 +132,7 @@ impl Assigner<'_> {
             .as_ref()
             .and_then(|name| self.selector.options.config.problems.get(&name.text.to_lowercase()));
         let is_configured = configured.is_some_and(|settings| settings.solution.is_some());
-        let is_in_subfolder = case.is_numbered() && !self.sources.are_beside(folder);
+        let is_in_subfolder = case.is_numbered() && self.sources.is_below_project(folder);
         let is_weak = matches.iter().all(|source| is_in_subfolder && self.sources.is_far(source, folder));
         let own = if is_weak && !is_configured {
             self.sources.in_project(folder, case, name.as_ref())

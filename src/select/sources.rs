@@ -87,8 +87,8 @@ impl Sources {
         !is_generic(name) || self.project_of(folder).is_some_and(|project| by_folder.contains_key(project))
     }
 
-    pub fn are_beside(&self, folder: &Folder) -> bool {
-        self.in_folder.contains_key(&folder.real)
+    pub fn is_below_project(&self, folder: &Folder) -> bool {
+        self.project_of(folder).is_some_and(|project| project != folder.real)
     }
 
     /// Numbered cases take the source that stands alone in their folder.

@@ -10,8 +10,8 @@ use super::official::OfficialTests;
 use super::reference::Reference;
 use super::search::{Search, SearchResult};
 use super::shrink::{Counterexample, Shrinker};
-use super::tester::{Failure, Tester};
-use super::tools::{Tools, is_accepted};
+use super::tester::{Failure, Outcome, Tester};
+use super::tools::{Tools, validate};
 use crate::discover::CaseData;
 use crate::format::{Format, Generator};
 use crate::job::{Job, Surroundings};
@@ -69,6 +69,7 @@ impl<'a> Engine<'a> {
             built_in: plan.problem().and_then(problems::find),
             reference: setup.tools.reference.clone().map(Reference::new),
             validator: setup.tools.validator.clone(),
+            are_inputs_learnt: false,
         };
         Self { setup, tester, tests: Arc::default(), format: None }
     }
@@ -81,27 +82,37 @@ impl<'a> Engine<'a> {
 
     /// Reads the tests, learns their format, which must fit `more` too, and tries the tools on them.
     pub fn study(&mut self, jobs: &[Job], more: Option<&[u8]>) -> Faults {
-        let Setup { tools, workers, progress, .. } = self.setup;
-        progress.start("learning the input format", 0);
-        self.tests = Arc::new(OfficialTests::read(jobs, workers));
+        let reference = self.check_reference(jobs);
+        self.setup.progress.start("learning the input format", 0);
         let format = self.tests.learn(more).map(Arc::new);
-        self.format = format.clone().ok();
+        (self.format, self.tester.are_inputs_learnt) = (format.clone().ok(), true);
+        Faults { format: format.err(), validator: self.validator_fault(), reference }
+    }
 
+    /// Reads the tests, and keeps the reference only if it is right on them. Returns where it was not.
+    pub fn check_reference(&mut self, jobs: &[Job]) -> Option<String> {
+        let Setup { tools, workers, progress, .. } = self.setup;
+        self.tests = Arc::new(OfficialTests::read(jobs, workers));
         progress.start("checking the reference", 0);
         let Tester { plan, surroundings, .. } = &self.tester;
-        let check = |program| Reference::checked(program, &self.tests, plan, surroundings, workers);
-        let reference = tools.reference.clone().map(check).transpose();
-        self.tester.reference = reference.clone().unwrap_or_default();
-        Faults { format: format.err(), validator: self.validator_fault(), reference: reference.err() }
+        let reference =
+            Reference::checked(tools.reference.clone()?, &self.tests, plan, surroundings, workers);
+        self.tester.reference = reference.clone().ok();
+        reference.err()
     }
 
     /// A validator that rejects an official test would reject good inputs too.
     fn validator_fault(&self) -> Option<String> {
         let (validator, tests) = (self.tester.validator.as_ref()?, &self.tests.0);
-        let rejected = self.setup.workers.find_first(tests.len().min(TESTS_VALIDATED), |worker, index| {
-            if is_accepted(validator, worker, &tests[index].input) { None } else { Some(&tests[index].path) }
-        })?;
-        Some(format!("the validator rejects {}; it must read standard input and exit with 0", show(rejected)))
+        self.setup.workers.find_first(tests.len().min(TESTS_VALIDATED), |worker, index| {
+            let (how, failure) = validate(validator, worker, &tests[index].input)?;
+            let last_line = failure.stderr.as_deref().and_then(|text| text.lines().next_back());
+            let cause = Vec::from_iter(failure.message.as_deref().into_iter().chain(last_line)).join(": ");
+            let (test, label) = (show(&tests[index].path), &validator.label);
+            Some(format!(
+                "the validator {how} {test} ({cause}); {label} must read standard input and exit with 0"
+            ))
+        })
     }
 
     /// The user's generator, or else the learnt format, or else the built-in problem.
@@ -113,22 +124,25 @@ impl<'a> Engine<'a> {
     }
 
     /// The case at `index` of the series, with its answer if something can give one.
-    pub fn make_case(&self, worker: &mut Worker, inputs: &Inputs, index: usize) -> Result<CaseData> {
-        let mut cause = String::new();
+    /// For each input that was turned down on the way, the reason goes to `dropped`.
+    pub fn make_case(
+        &self,
+        worker: &mut Worker,
+        inputs: &Inputs,
+        index: usize,
+        dropped: &mut Vec<String>,
+    ) -> Result<CaseData> {
+        let tester = Tester { built_in: None, ..self.tester.clone() };
         for turn in 0..Inputs::TRIES {
             let input = inputs.make(worker, self.setup.seed, index, turn).map_err(Judgement::into_error)?;
-            if self.tester.rejects(worker, &input) {
-                cause = "the validator rejected each".to_owned();
-                continue;
-            }
-            if self.tester.reference.is_none() && self.format.is_some() {
-                return Ok(CaseData { input, answer: None });
-            }
-            match self.tester.answer(worker, &input) {
-                Ok(answer) => return Ok(CaseData { input, answer }),
-                Err(judgement) => cause = judgement.message.unwrap_or_default(),
+            match tester.case_of(worker, input).map_err(|outcome| *outcome) {
+                Ok(case) => return Ok(case),
+                Err(Outcome::Dropped(reason, _)) => dropped.push(reason),
+                Err(Outcome::Trouble(failure)) => return Err(failure.evaluation.judgement.into_error()),
+                Err(_) => {}
             }
         }
+        let cause = dropped.last().map_or("", String::as_str);
         bail!("none of {} inputs would do as case {}: {cause}", Inputs::TRIES, index + 1)
     }
 
@@ -145,13 +159,12 @@ impl<'a> Engine<'a> {
         if let Some(found) = &searched.found {
             return Ending::Found(self.shrink_find(found, &searched.samples));
         }
-        let nothing_counted = searched.tried == 0 && !interrupt::requested();
-        match searched.trouble.clone() {
-            Some(trouble) if self.format.is_none() || nothing_counted => Ending::Trouble(trouble),
-            None if nothing_counted => {
-                Ending::Trouble(Judgement::new(Verdict::Error, "the validator rejected every input").into())
+        match &searched.trouble {
+            Some(trouble) => Ending::Trouble(trouble.clone()),
+            None if searched.tried == 0 && !interrupt::requested() => {
+                Ending::Trouble(Judgement::new(Verdict::Error, "every input was dropped").into())
             }
-            _ => Ending::NothingFound,
+            None => Ending::NothingFound,
         }
     }
 

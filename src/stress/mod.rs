@@ -1,5 +1,6 @@
 //! Searching for an input that breaks a solution, and making it small.
 
+mod dropped;
 mod engine;
 mod inputs;
 mod official;
@@ -9,6 +10,7 @@ mod shrink;
 mod tester;
 mod tools;
 
+pub use self::dropped::Dropped;
 pub use self::engine::{Ending, Engine, Setup};
 pub use self::inputs::{Inputs, Sizes};
 pub use self::official::OfficialTests;

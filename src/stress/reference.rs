@@ -40,6 +40,10 @@ impl Reference {
         }
     }
 
+    pub fn label(&self) -> &str {
+        &self.solution.program.label
+    }
+
     /// One that has been right on the tests, as far as it is fast enough. The error says where it was not.
     pub fn checked(
         program: Arc<Program>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::reference::Reference;
-use super::tools::{GENERATOR, REFERENCE, is_accepted};
+use super::tools::{GENERATOR, REFERENCE, validate};
 use crate::compile::Program;
 use crate::discover::CaseData;
 use crate::job::Surroundings;
@@ -20,13 +20,14 @@ pub struct Tester<'a> {
     pub built_in: Option<&'static dyn Problem>,
     pub reference: Option<Reference>,
     pub validator: Option<Arc<Program>>,
+    pub are_inputs_learnt: bool,
 }
 
 pub enum Outcome {
     Passed,
     Failed(Failure),
-    /// The validator turned the input down.
-    Rejected,
+    /// The validator or the reference would not have the input, for this reason.
+    Dropped(String, Failure),
     /// Something else failed, so the input says nothing about the solution.
     Trouble(Failure),
 }
@@ -41,6 +42,10 @@ impl Failure {
     pub fn verdict(&self) -> Verdict {
         self.evaluation.judgement.verdict
     }
+
+    pub fn ended_well(&self) -> bool {
+        matches!(self.verdict(), Verdict::WrongAnswer | Verdict::NoOutput)
+    }
 }
 
 impl From<Judgement> for Failure {
@@ -51,21 +56,48 @@ impl From<Judgement> for Failure {
 }
 
 impl Tester<'_> {
-    /// Whether there is a validator, and it finds `input` invalid.
-    pub fn rejects(&self, worker: &mut Worker, input: &[u8]) -> bool {
-        self.validator.as_ref().is_some_and(|validator| !is_accepted(validator, worker, input))
+    /// The input with its answer, if the validator and the reference will have it. The error is never `Passed`.
+    pub fn case_of(&self, worker: &mut Worker, input: Vec<u8>) -> Result<CaseData, Box<Outcome>> {
+        let failure = |input: Vec<u8>, judgement: Judgement| Failure {
+            case: CaseData { input, answer: None },
+            ..judgement.into()
+        };
+        if let Some(validator) = &self.validator
+            && let Some((how, judgement)) = validate(validator, worker, &input)
+        {
+            let role = format!("the validator {}", validator.label);
+            let message =
+                Some(format!("{role} {how} it ({})", judgement.message.as_deref().unwrap_or_default()));
+            let judgement = Judgement { verdict: Verdict::Error, message, ..judgement };
+            return Err(Box::new(Outcome::Dropped(format!("{role} {how} them"), failure(input, judgement))));
+        }
+        let Some(reference) = &self.reference else {
+            return match self.answer(worker, &input) {
+                Ok(answer) => Ok(CaseData { input, answer }),
+                Err(judgement) => Err(Box::new(Outcome::Trouble(failure(input, judgement)))),
+            };
+        };
+        let judgement = match reference.answer(worker, self.plan.name.as_ref(), &self.surroundings, &input) {
+            Ok(answer) => return Ok(CaseData { input, answer: Some(answer) }),
+            Err(judgement) => judgement,
+        };
+        let how = match judgement.verdict {
+            Verdict::TimeLimit => "is too slow for them",
+            Verdict::MemoryLimit => "runs out of memory on them",
+            Verdict::WrongAnswer => "gives answers to them that are unlike every official one",
+            _ => "crashes on them",
+        };
+        let failure = failure(input, judgement.attribute_to(REFERENCE));
+        // An input from a learnt format may break a rule that no test shows, and then a right reference may fail.
+        Err(Box::new(if self.are_inputs_learnt {
+            Outcome::Dropped(format!("{REFERENCE} {} {how}", reference.label()), failure)
+        } else {
+            Outcome::Trouble(failure)
+        }))
     }
 
     pub fn try_input(&self, worker: &mut Worker, input: Vec<u8>) -> Outcome {
-        if self.rejects(worker, &input) {
-            return Outcome::Rejected;
-        }
-        match self.answer(worker, &input) {
-            Ok(answer) => self.try_case(worker, CaseData { input, answer }),
-            Err(judgement) => {
-                Outcome::Trouble(Failure { case: CaseData { input, answer: None }, ..judgement.into() })
-            }
-        }
+        self.case_of(worker, input).map_or_else(|outcome| *outcome, |case| self.try_case(worker, case))
     }
 
     pub fn try_case(&self, worker: &mut Worker, case: CaseData) -> Outcome {
@@ -80,6 +112,9 @@ impl Tester<'_> {
         match evaluation.judgement.verdict.status() {
             Status::Fine => Outcome::Passed,
             Status::Failed => Outcome::Failed(Failure { case, evaluation }),
+            Status::Trouble if self.are_inputs_learnt => {
+                Outcome::Dropped("they could not be judged".to_owned(), Failure { case, evaluation })
+            }
             Status::Trouble => Outcome::Trouble(Failure { case, evaluation }),
         }
     }

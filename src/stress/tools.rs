@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use crate::compile::Program;
 use crate::execute::{Io, Limits, RunInput};
 use crate::verdict::Judgement;
@@ -33,10 +35,20 @@ impl Tools {
     }
 }
 
-/// Whether the validator exits with 0 when it is given `input`.
-pub(super) fn is_accepted(validator: &Program, worker: &mut Worker, input: &[u8]) -> bool {
+/// Why the validator did not exit with 0 on `input`: words such as "rejects", and its error. `None` if it did.
+pub(super) fn validate(
+    validator: &Program,
+    worker: &mut Worker,
+    input: &[u8],
+) -> Option<(&'static str, Judgement)> {
     let given = RunInput { input, io: Io::Stdio, ..RunInput::default() };
-    let run =
-        validator.run(&mut worker.buffers.executor, Limits::TOOL, &[], given, &mut worker.buffers.output);
-    run.is_ok_and(|run| run.failure.is_none())
+    let (executor, output) = (&mut worker.buffers.executor, &mut worker.buffers.output);
+    let run = match validator.run(executor, Limits::TOOL, &[], given, output) {
+        Ok(run) => run,
+        Err(failure) => return Some(("could not be run on", failure)),
+    };
+    // A validator may reject by a failed assertion, but any other exception or signal is its own fault.
+    let is_assertion = run.stderr.contains_str("Assertion") || run.stderr.contains_str("assertion");
+    let has_crashed = run.has_crashed() && !is_assertion;
+    Some((if has_crashed { "crashes on" } else { "rejects" }, run.failure?))
 }
