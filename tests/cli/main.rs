@@ -12,6 +12,8 @@ mod commands;
 #[cfg(unix)]
 mod config;
 mod debug;
+#[cfg(unix)]
+mod evidence;
 mod grade;
 mod grader;
 mod interruptions;
@@ -19,6 +21,7 @@ mod languages;
 mod layouts;
 #[cfg(unix)]
 mod limits;
+mod losses;
 mod matching;
 mod other_layouts;
 mod readme;
@@ -33,6 +36,7 @@ mod scratch;
 mod scripts;
 mod several;
 mod shrinking;
+mod stale_builds;
 #[cfg(unix)]
 mod stress;
 mod systems;

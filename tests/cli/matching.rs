@@ -112,3 +112,27 @@ fn the_built_in_solver_never_stands_in_unannounced() {
         .warns("did you mean [programs.lamps]?");
     ran.omits("programs.other");
 }
+
+#[test]
+fn numbered_tests_in_a_sub_folder_meet_the_sources_of_their_own_project() {
+    let files = ["b/paint/data/1.in", "b/paint/Solution.py", "b/paint/slow.py", "g/paint.py", "g/data.py"];
+    assert_eq!(matched(&files.map(|path| (path, ""))), ["./b/paint/Solution.py", "./b/paint/slow.py"]);
+    let files = ["paint/data/1.in", "paint/paint.py", "paint/slow.py"];
+    assert_eq!(matched(&files.map(|path| (path, ""))), ["./paint/paint.py"]);
+    let files = [("p/tests/1.in", ""), ("p/src/A.java", "void main("), ("p/src/Pair.java", "")];
+    assert_eq!(matched(&files), ["./p/src/A.java"]);
+}
+
+#[test]
+fn folders_of_tools_hold_no_solutions() {
+    let files = [
+        "paint.in",
+        "a/b/c/d/paint.py",
+        "env/pyvenv.cfg",
+        "env/bin/paint.py",
+        "out/CMakeCache.txt",
+        "out/paint.c",
+        "node_modules/paint.py",
+    ];
+    assert_eq!(matched(&files.map(|path| (path, ""))), ["./a/b/c/d/paint.py"]);
+}

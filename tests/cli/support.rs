@@ -27,6 +27,9 @@ pub const ROCKS_ANSWER: &str = "OOO\nOXO\nOXX\nOOX\nXOX\nXXX\nXXO\nXOO\nOOO\n";
 pub const STILL: &str = "10\n0\n-1\n-1\n";
 pub const STILL_ANSWER: &str = "1111111111\n";
 
+pub const DOUBLE: &str = "print(2 * int(input()))\n";
+pub const TRIPLE: &str = "print(3 * int(input()))\n";
+
 /// Ends the test, saying why, if a program on PATH or a folder is absent.
 macro_rules! needs {
     ($($what:expr),+) => {
@@ -122,6 +125,26 @@ impl Tree {
         Self::new(&[("t/1.in", "1 2\n"), ("t/1.ans", "3\n"), ("t/2.in", "20 22\n"), ("t/2.ans", "42\n")])
     }
 
+    /// Three cases of a problem whose answer is twice the input.
+    pub fn doubles() -> Self {
+        let tree = Self::new(&[]);
+        (1..=3).for_each(|k| {
+            _ = tree
+                .write(format!("t/{k}.in"), format!("{k}\n"))
+                .write(format!("t/{k}.ans"), format!("{}\n", 2 * k))
+        });
+        tree
+    }
+
+    /// Makes files look as if they had been saved a minute ago.
+    pub fn backdate(&self, paths: &[&str]) -> &Self {
+        let then = std::time::SystemTime::now() - Duration::from_secs(60);
+        for path in paths {
+            fs::File::options().write(true).open(self.path(path)).unwrap().set_modified(then).unwrap();
+        }
+        self
+    }
+
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         self.0.path().join("here").join(path)
     }
@@ -203,7 +226,6 @@ impl Tree {
     }
 
     /// The paths under a folder that may be changing, or too large to read.
-    #[cfg(any(target_os = "linux", windows))]
     pub fn names(&self, folder: &str) -> Vec<String> {
         walkdir::WalkDir::new(self.path(folder))
             .into_iter()
