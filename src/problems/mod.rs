@@ -1,5 +1,7 @@
-//! The built-in problems.
+//! The built-in problems, and what is known of USACO's contest problems.
 
+pub mod catalogue;
+pub mod checkers;
 mod lamps;
 mod rockgame;
 

@@ -1,0 +1,129 @@
+//! What is known of USACO's contest problems, by the name of their download. The facts are in `usaco.tsv`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::checkers::ContestChecker;
+
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+/// Each row by its first column. A row is read only when it is asked for.
+static ROWS: LazyLock<HashMap<&str, ListedProblem>> = LazyLock::new(|| {
+    // A problem that two divisions share has two rows, of which the first counts.
+    let rows = include_str!("usaco.tsv").lines().skip(2).map(ListedProblem);
+    Vec::from_iter(rows).into_iter().rev().map(|row| (row.download(), row)).collect()
+});
+
+/// A row of the catalogue.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ListedProblem(&'static str);
+
+/// Which outputs the grader accepts.
+pub enum Answers {
+    One,
+    Many(ContestChecker),
+    Real { tolerance: f64 },
+    Interactive,
+}
+
+/// The problem whose download has this name, in any letter case.
+pub fn find(download: &str) -> Option<ListedProblem> {
+    ROWS.get(&*download.to_ascii_lowercase()).copied()
+}
+
+impl ListedProblem {
+    fn column(self, index: usize) -> &'static str {
+        self.0.split('\t').nth(index).unwrap_or_default()
+    }
+
+    pub fn download(self) -> &'static str {
+        self.column(0)
+    }
+
+    /// Whether the download's name is a plain word, such as `code`, that anyone might call a folder.
+    pub fn has_plain_name(self) -> bool {
+        !self.download().contains('_')
+    }
+
+    /// Such as `February 2022 gold`, `2023 Open bronze` or `2026 contest1 silver`.
+    pub fn contest(self) -> String {
+        let (year, round) = self.column(2).split_once('-').unwrap_or_default();
+        match round.parse::<usize>().ok().and_then(|month| MONTHS.get(month - 1)) {
+            Some(month) => format!("{month} {year} {}", self.column(3)),
+            None => format!("{year} {} {}", round.replace("open", "Open"), self.column(3)),
+        }
+    }
+
+    pub fn number(self) -> &'static str {
+        self.column(4)
+    }
+
+    pub fn title(self) -> &'static str {
+        self.column(5)
+    }
+
+    /// The NAME of `NAME.in` and `NAME.out`, if the grader used files.
+    pub fn file_name(self) -> Option<&'static str> {
+        Some(self.column(6)).filter(|name| !["", "standard"].contains(name))
+    }
+
+    /// The time for C++, if the statement raises it.
+    pub fn time_limit(self) -> Option<Duration> {
+        self.column(7).parse().ok().map(Duration::from_secs_f64)
+    }
+
+    pub fn memory_mb(self) -> Option<u64> {
+        self.column(8).parse().ok()
+    }
+
+    pub fn answers(self) -> Answers {
+        match self.column(9) {
+            "interactive" => Answers::Interactive,
+            "many" => ContestChecker::find(self.download()).map_or(Answers::One, Answers::Many),
+            other => other
+                .strip_prefix("real:")
+                .and_then(|text| text.parse().ok())
+                .map_or(Answers::One, |tolerance| Answers::Real { tolerance }),
+        }
+    }
+
+    /// The time for Python, if the statement gives it one of its own.
+    pub fn python_time_limit(self) -> Option<Duration> {
+        self.column(10).parse().ok().map(Duration::from_secs_f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_whole_and_each_problem_with_many_answers_has_a_checker() {
+        assert!(ROWS.len() > 700);
+        for row in ROWS.values() {
+            let is_read = [
+                row.time_limit().is_some(),
+                row.memory_mb().is_some(),
+                !matches!(row.answers(), Answers::One),
+            ];
+            assert_eq!(is_read, [7, 8, 9].map(|column| !row.column(column).is_empty()), "{row:?}");
+            assert!(["1", "2", "3", "4"].contains(&row.number()) && !row.title().is_empty(), "{row:?}");
+            assert_eq!(find(row.download()), Some(*row));
+        }
+        assert_eq!(find("Prob2_Gold_Feb22").unwrap().contest(), "February 2022 gold");
+    }
+}
