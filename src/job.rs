@@ -7,10 +7,12 @@ use anyhow::Result;
 
 use crate::compile::{is_data_file, is_plain_name};
 use crate::discover::{
-    AnswerSource, Case, CaseData, Folder, FoundAnswer, Kind, Reader, is_generic, strip_contest,
+    AnswerSource, Case, CaseData, Download, Folder, FoundAnswer, Kind, Reader, is_generic, strip_contest,
 };
 use crate::interrupt;
+use crate::judge::Judge;
 use crate::pipeline::{Buffers, Evaluation, NameOrigin, Plan, Solver, TestData};
+use crate::problems::catalogue::ListedProblem;
 use crate::text::{as_on_grader, decode, excerpt, printable, show};
 use crate::verdict::{CaseResult, Judgement, SolverName, Status, Verdict};
 use crate::worker::Worker;
@@ -52,17 +54,20 @@ pub struct JobResult<'a> {
 #[derive(Default, Clone)]
 pub struct Surroundings<'a> {
     names: Vec<&'a str>,
-    folder: Option<&'a Folder>,
+    download: Option<Download<'a>>,
     data_files: Vec<(&'a str, Vec<u8>)>,
 }
 
 impl Surroundings<'_> {
+    /// For inputs that lie nowhere.
+    pub fn of(plan: &Plan) -> Self {
+        Self { download: plan.listed.and_then(Download::listed), ..Self::default() }
+    }
     /// Calls `action` with an input and an answer set in them.
     pub fn with_test<T>(&self, input: &[u8], answer: Option<&[u8]>, action: impl FnOnce(TestData) -> T) -> T {
         let files: Vec<(&str, &[u8])> =
             self.data_files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
-        let download = self.folder.and_then(Folder::download);
-        action(TestData { input, answer, names: &self.names, download, files: &files })
+        action(TestData { input, answer, names: &self.names, download: self.download, files: &files })
     }
 }
 
@@ -107,6 +112,8 @@ impl<'a> Job<'a> {
             shown_output: None,
             is_shared_case: self.subfolder.is_some(),
             disagrees_with: None,
+            title: self.plan.listed.map(ListedProblem::title),
+            about: self.plan.about(),
         }
     }
 
@@ -182,9 +189,11 @@ impl<'a> Job<'a> {
 
     pub fn job_result(&self, evaluation: Evaluation, answer: Option<FoundAnswer<'a>>) -> JobResult<'a> {
         let mut result = self.result(evaluation.judgement);
+        let of_judge = result.judgement.warning.take();
         result.usage = evaluation.usage;
         result.warnings =
             evaluation.warnings.iter().map(|warning| format!("{}: {warning}", show(&result.input))).collect();
+        result.warnings.extend(of_judge.map(|warning| format!("{}: {warning}", show(&result.input))));
         result.answer = answer.map(|answer| self.folder.path_of(answer.entry));
         result.answer_is_out = answer.is_some_and(|answer| answer.source == AnswerSource::Out);
         JobResult { result, answer, has_output: evaluation.has_output, stderr: evaluation.stderr }
@@ -209,7 +218,7 @@ impl<'a> Job<'a> {
         }
         Ok(Surroundings {
             names: folder.names(self.case).map(|(name, _)| name).collect(),
-            folder: Some(folder),
+            download: self.plan.listed.and_then(Download::listed).or_else(|| folder.download()),
             data_files,
         })
     }
@@ -230,7 +239,8 @@ impl<'a> Job<'a> {
         }
         // A built-in checker has judged the answer too, so only other judges leave the answer in doubt.
         let may_be_answer_s_fault = judgement.verdict == Verdict::BadAnswer
-            || (judgement.verdict == Verdict::WrongAnswer && !self.plan.judge.is_built_in());
+            || (judgement.verdict == Verdict::WrongAnswer
+                && !matches!(self.plan.judge, Judge::BuiltIn | Judge::Contest(_)));
         if may_be_answer_s_fault && result.answer_is_out && self.may_be_old_output() {
             judgement.hint.get_or_insert(OVERWRITE_HINT);
         }

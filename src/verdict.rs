@@ -88,11 +88,13 @@ pub struct Judgement {
     pub message: Option<String>,
     /// What the user might try next.
     pub hint: Option<&'static str>,
+    /// Why the usual judge could not be trusted with this case.
+    pub warning: Option<Box<str>>,
     pub diff: Option<Diff>,
     /// What a solution, a checker or a compiler wrote to standard error.
-    pub stderr: Option<String>,
+    pub stderr: Option<Box<str>>,
     /// What a solution printed that the diff does not show.
-    pub stdout: Option<String>,
+    pub stdout: Option<Box<str>>,
     /// Whether the cause lies outside the case, as a compile error does, so that saying it once is enough.
     pub shared: bool,
 }
@@ -108,7 +110,9 @@ impl Judgement {
 
     /// As an error that ends the command, with what the program or its compiler said.
     pub fn into_error(self) -> anyhow::Error {
-        anyhow::anyhow!(Vec::from_iter(self.message.into_iter().chain(self.stderr)).join("\n"))
+        anyhow::anyhow!(
+            Vec::from_iter(self.message.into_iter().chain(self.stderr.map(String::from))).join("\n")
+        )
     }
 
     /// The same evidence as an `error`, for a failure of `program` that is not the solution's fault.
@@ -161,6 +165,10 @@ pub struct CaseResult<'a> {
     pub is_shared_case: bool,
     /// The solution that `judgement.diff` compares with, where there is no answer.
     pub disagrees_with: Option<&'a str>,
+    /// The problem's title, if it is in the catalogue.
+    pub title: Option<&'static str>,
+    /// The same with the contest, and any limit or judge that is not the usual one.
+    pub about: Option<String>,
 }
 
 /// What made the output.

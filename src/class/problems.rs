@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::discover::{Contest, Folder};
 use crate::pipeline::ProblemName;
+use crate::problems::catalogue::ListedProblem;
 use crate::select::{Evidence, Selector, SourceClues, Strictness, words};
 use crate::text::{path_text, show};
 
@@ -14,6 +15,7 @@ pub struct GradedProblem {
     pub title: String,
     pub name: ProblemName,
     pub contest: Contest,
+    pub listed: Option<ListedProblem>,
     /// The index of each case's folder, and its index there.
     pub cases: Vec<(usize, usize)>,
     folder_name: String,
@@ -25,10 +27,13 @@ pub fn problem_names(folders: &[Folder], selector: &Selector, stems: &HashSet<St
     for (folder_index, folder) in folders.iter().enumerate() {
         let folder_name = folder.title().unwrap_or("tests");
         let contest = Contest::of(folder_name.as_ref()).or_else(&folder.path);
+        let listed = selector.listed(folder);
         for (case_index, case) in folder.cases.iter().enumerate() {
             let name = selector.name_or_title(folder, case, stems);
             let is_same = |problem: &&mut GradedProblem| {
-                problem.name.text == name.text && !problem.contest.rules_out(&contest, &name.text)
+                problem.name.text == name.text
+                    && (problem.listed == listed || problem.listed.zip(listed).is_none())
+                    && !problem.contest.rules_out(&contest, &name.text)
             };
             match problems.iter_mut().rev().find(is_same) {
                 Some(problem) => problem.cases.push((folder_index, case_index)),
@@ -36,6 +41,7 @@ pub fn problem_names(folders: &[Folder], selector: &Selector, stems: &HashSet<St
                     title: name.text.clone(),
                     name,
                     contest: contest.clone(),
+                    listed,
                     cases: vec![(folder_index, case_index)],
                     folder_name: if folder_name.contains(['_', '-', ' ']) {
                         folder_name.into()
@@ -66,11 +72,17 @@ pub fn problem_of(path: &Path, inside: &Path, problems: &[GradedProblem]) -> Res
     for (index, problem) in problems.iter().enumerate() {
         let name = &problem.name.text;
         let is_rivalled = problems.iter().filter(|other| other.name.text == *name).count() > 1;
-        if let Some(evidence) = clues.evidence(name, Strictness::Loose)
+        let by_title = problem.listed.and_then(|listed| clues.evidence_for_listed(listed, Strictness::Loose));
+        if let Some(evidence) = clues.evidence(name, Strictness::Loose).into_iter().chain(by_title).min()
             && !(is_rivalled && contest.rules_out(&problem.contest, name))
         {
             // Of `milk` and `milkorder`, the longer name is the one in `milkorder2.cpp`.
-            let length = if evidence == Evidence::InsideStem { name.len() } else { words(name).len() };
+            let length = match (evidence, problem.listed) {
+                (Evidence::InsideStem, _) => name.len(),
+                (Evidence::Title, Some(listed)) => listed.title().len(),
+                (Evidence::WordOfTitle | Evidence::Number, _) => 0,
+                _ => words(name).len(),
+            };
             ranked.push(((evidence, Reverse(length)), index));
         }
     }

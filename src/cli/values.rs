@@ -72,11 +72,12 @@ impl TryFrom<Number> for Tolerance {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum CompareMode {
     Usaco,
     Exact,
     Tokens,
+    IgnoreCase,
 }
 
 /// `None` if neither is given.
@@ -90,6 +91,7 @@ pub fn comparison(
         (Some(CompareMode::Usaco), None) => Some(Comparison::Usaco),
         (Some(CompareMode::Exact), None) => Some(Comparison::Exact),
         (Some(CompareMode::Tokens), None) => Some(Comparison::Tokens),
+        (Some(CompareMode::IgnoreCase), None) => Some(Comparison::IgnoreCase),
         (None, None) => None,
     })
 }

@@ -31,7 +31,14 @@ impl Context {
 
     /// `run` or `debug` on a case that `--save` wrote.
     pub(super) fn command_for_saved(&self, command: &str, saved: &Path, plan: &Plan) -> String {
-        self.command_line(command, &[saved], plan, &RUN_FLAGS)
+        let line = self.command_line(command, &[saved], plan, &RUN_FLAGS);
+        // The saved case no longer lies in its download, which gave it its limits and its judge.
+        match plan.listed {
+            Some(problem) if self.matches.try_get_raw("program").ok().flatten().is_none() => {
+                format!("{line} -p {}", problem.download())
+            }
+            _ => line,
+        }
     }
 
     fn command_line(&self, command: &str, paths: &[&Path], plan: &Plan, flags: &[(&str, &str)]) -> String {

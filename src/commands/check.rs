@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Context;
 use super::batch::{Batch, compile};
+use super::checker_trial::try_checkers;
 use super::reports::{QUICK_CHUNK, Reports};
 use crate::cli::args::{Check, Running};
 use crate::execute::undo_windows_line_ends;
@@ -32,6 +33,12 @@ pub fn check(args: &Check, context: &Context) -> Result<Status> {
     interrupt::catch()?;
     let chunk = if compile(&jobs, context) { 1 } else { QUICK_CHUNK };
 
+    try_checkers(&jobs, context, |worker, job| {
+        matches!(
+            store.of(job.folder).given_output(&mut worker.reader, job.case, &mut worker.buffers.output),
+            Ok(Some(_))
+        )
+    });
     let may_skip = args.automation.skip_unknown && !args.automation.require_answers;
     let work = |worker: &mut Worker, index: usize| check_one(worker, &jobs[index], &store, may_skip);
     context.console.start("checking", jobs.len());

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::batch::{Batch, load_tools};
+use super::checker_trial::{run_unjudged, try_checkers};
 use super::{Context, written};
 use crate::cli::args::{Debug, ReportFormat};
 use crate::compile::{self, Program};
@@ -43,6 +44,7 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     compile::prepare_all(workers, &programs, || console.tick());
     tools.prepare(workers).map_err(Judgement::into_error)?;
 
+    try_checkers(&batch.jobs(None), context, run_unjudged);
     let setup = context.setup(&tools, args.seed);
     let answers: Vec<ReferenceAnswers> =
         groups.iter().map(|(_, jobs)| ReferenceAnswers::new(jobs, setup)).collect::<Result<_>>()?;

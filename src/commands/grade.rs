@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::batch::{compile, no_cases};
+use super::checker_trial::{run_unjudged, try_checkers};
 use super::{Context, written};
 use crate::class::{
     Attempt, Class, GradeResult, Graded, GradedProblem, SubmittedFile, Submitter, problem_names,
@@ -107,7 +108,9 @@ fn plans_of(submitter: &Submitter, problems: &[GradedProblem], selector: &mut Se
         plans.push(
             sources
                 .iter()
-                .map(|source| selector.plan_for_submitted(&problem.name, &source.path, &source.shown))
+                .map(|source| {
+                    selector.plan_for_submitted(&problem.name, problem.listed, &source.path, &source.shown)
+                })
                 .collect(),
         );
     }
@@ -129,6 +132,7 @@ fn jobs_of<'a>(plans: &'a Plans, problems: &[GradedProblem], suite: &'a Suite) -
 
 fn evaluate<'a>(jobs: &[Job<'a>], context: &Context) -> Vec<CaseResult<'a>> {
     compile(jobs, context);
+    try_checkers(jobs, context, run_unjudged);
     context.console.start("judging", jobs.len());
     let results = context.workers.map(jobs.len(), |worker, index| {
         let result = jobs[index].evaluate_unless_interrupted(worker).result;

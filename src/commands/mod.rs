@@ -4,6 +4,7 @@ mod accept;
 mod advice;
 mod batch;
 mod check;
+mod checker_trial;
 mod debug;
 mod generate;
 mod grade;

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::Context;
 use super::batch::{Batch, FolderCloser, compile};
+use super::checker_trial::{run_unjudged, try_checkers};
 use super::reports::{QUICK_CHUNK, Reports};
 use crate::cli::args::Run;
 use crate::cli::{self, shell};
@@ -35,6 +36,7 @@ pub fn run(args: &Run, context: &Context) -> Result<Status> {
     interrupt::catch()?;
     let chunk = if compile(&jobs, context) { 1 } else { QUICK_CHUNK };
 
+    try_checkers(&jobs, context, run_unjudged);
     let runner = Runner {
         jobs: &jobs,
         store: &store,

@@ -6,12 +6,14 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use super::batch::{Batch, load_tools};
+use super::checker_trial::{run_unjudged, try_checkers};
 use super::{Context, written};
 use crate::cli::args::{ReportFormat, Stress};
 use crate::cli::{self, shell};
 use crate::compile::{self, is_plain_name};
 use crate::job::Surroundings;
 use crate::pipeline::{Plan, ProblemName, Solver};
+use crate::problems::catalogue;
 use crate::report::stress::{self as report, StressResult};
 use crate::select::{Options, Selector};
 use crate::store::save_case;
@@ -38,6 +40,7 @@ pub fn stress(args: &Stress, context: &Context) -> Result<Status> {
         let jobs = batch.jobs(None);
         ensure!(jobs[0].plan.solution().is_some(), NO_SOLUTION);
         compile_all(jobs[0].plan, &tools, context)?;
+        try_checkers(&jobs, context, run_unjudged);
         let engine = context.engine_like(&jobs, context.setup(&tools, seed))?;
         return run(engine, jobs[0].name_to_save_under(), args, context);
     }
@@ -47,10 +50,12 @@ pub fn stress(args: &Stress, context: &Context) -> Result<Status> {
     if args.generator.is_none() {
         problems::require(name).context("this needs --like or a --generator, and a --reference")?;
     }
-    let plan = selector.plan(Some(ProblemName::given(name)), solution).context(NO_SOLUTION)?;
+    let plan = selector
+        .plan(Some(ProblemName::given(name)), catalogue::find(name), solution)
+        .context(NO_SOLUTION)?;
     let tools = load_tools(&args.tools, args.generator.as_deref(), &mut selector)?;
     compile_all(&plan, &tools, context)?;
-    let engine = Engine::new(&plan, Surroundings::default(), context.setup(&tools, seed));
+    let engine = Engine::new(&plan, Surroundings::of(&plan), context.setup(&tools, seed));
     run(engine, plan.problem().unwrap_or(name), args, context)
 }
 
@@ -76,7 +81,10 @@ fn run(mut engine: Engine, name: &str, args: &Stress, context: &Context) -> Resu
     };
     console.inform(format_args!("trying up to {count} cases with seed {seed}"));
     let searched = match check_compiled(&engine, context) {
-        Ok(()) => engine.search(&inputs, count, time),
+        Ok(()) => {
+            console.warn_all(engine.try_checker(&inputs));
+            engine.search(&inputs, count, time)
+        }
         Err(judgement) => SearchResult { trouble: Some(judgement.into()), ..SearchResult::default() },
     };
     if let (Some(_), Some(trouble)) = (&searched.found, &searched.trouble) {

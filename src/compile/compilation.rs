@@ -293,7 +293,7 @@ impl<'a> Compilation<'a> {
         let judgement = Judgement::new(Verdict::CompileError, format!("{name} {cause}"));
         BuildError {
             judgement: Box::new(Judgement {
-                stderr: Some(excerpt(&attempt.messages, 2 * STDERR_LINES)),
+                stderr: Some(excerpt(&attempt.messages, 2 * STDERR_LINES).into()),
                 ..judgement
             }),
             messages: attempt.messages.to_str_lossy().into_owned(),

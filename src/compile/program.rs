@@ -246,8 +246,7 @@ impl Program {
             (imposed.memory, imposed.stderr) = (3 * imposed.memory, 16 * imposed.stderr);
         }
         let (mut files, source) = (input.files.to_vec(), self.source.as_deref());
-        // Only a solution is offered its input as files. A checker or a generator runs where it is.
-        let script = source.filter(|_| self.language.id == LanguageId::Python && input.io_files.is_some());
+        let script = source.filter(|_| self.language.id == LanguageId::Python && input.is_solution);
         if let Some(source) = script {
             let start_up =
                 self.python.get_or_init(|| Ok(StartUp::new()?)).as_ref().map_err(Judgement::clone)?;

@@ -7,7 +7,6 @@ use super::{Finding, crash};
 use crate::compile::{Profile, Program};
 use crate::execute::Limits;
 use crate::job::Job;
-use crate::judge::{Comparison, Judge};
 use crate::pipeline::{Plan, Solution};
 use crate::text::tail;
 use crate::verdict::Verdict;
@@ -95,11 +94,7 @@ impl Builds {
                 limits: Limits { time, memory_mb: self.memory_mb, ..solution.limits },
                 ..solution.clone()
             };
-            let plan = Plan {
-                judge: Judge::Compare(Comparison::Usaco),
-                requires_answer: false,
-                ..job.plan.with_submission(checked)
-            };
+            let plan = job.plan.with_solution(checked).unjudged();
             let job_result = job.with_plan(&plan).evaluate(worker);
             let (outcome, stderr) = (job_result.result.judgement, job_result.stderr);
             // If the program ended well, its standard error holds only its own prints and no report.

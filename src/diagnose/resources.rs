@@ -23,7 +23,7 @@ const SMALL_STACK_MB: u64 = 16;
 const MIN_TELLING_SECONDS: f64 = 0.03;
 
 fn run_with(worker: &mut Worker, job: &Job, solution: Solution) -> (Verdict, Usage) {
-    let plan = job.plan.with_submission(solution);
+    let plan = job.plan.with_solution(solution);
     let result = job.with_plan(&plan).evaluate(worker).result;
     (result.judgement.verdict, result.usage.unwrap_or_default())
 }
@@ -131,7 +131,7 @@ fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option
     if solution.program.language() != LanguageId::Java {
         return None;
     }
-    let plan = job.plan.with_submission(Solution {
+    let plan = job.plan.with_solution(Solution {
         limits: Limits { memory_mb: SMALL_STACK_MB, ..solution.limits },
         ..solution.clone()
     });

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::layout::strip_copy_number;
+use crate::problems::catalogue::ListedProblem;
 use crate::text::regex;
 
 const DIVISIONS: [&str; 4] = ["bronze", "silver", "gold", "plat"];
@@ -13,7 +14,7 @@ const MONTHS: [&str; 8] = ["jan", "feb", "mar", "apr", "open", "oct", "nov", "de
 const SEASON: &str = "season";
 
 const DIVISION: &str = r"[-_ ](?:bronze|silver|gold|platinum|plat)";
-const DATE: &str = r"[-_ ](?:(jan|feb|mar|apr|open|oct|nov|dec)[-_ ]?(\d{2,4})|season\d+contest\d+)";
+const DATE: &str = r"[-_ ](?:(jan|feb|mar|apr|open|oct|nov|dec)[-_ ]?(\d{2,4})|season\d+(?:contest\d+|open))";
 
 static SUFFIX: LazyLock<Regex> = LazyLock::new(|| regex(&format!("(?i)({DIVISION}|{DATE})+$")));
 static DOWNLOAD: LazyLock<Regex> = LazyLock::new(|| regex(&format!("(?i)^(.+?){DIVISION}{DATE}$")));
@@ -42,9 +43,18 @@ pub struct Download<'a> {
     pub problem: &'a str,
     /// Before December 2020 the grader gave `NAME.in` and took `NAME.out`. Since then it uses standard I/O.
     pub uses_files: bool,
+    /// Whether the catalogue says so, and not only the download's name.
+    pub is_listed: bool,
 }
 
 impl<'a> Download<'a> {
+    /// `None` unless the catalogue knows that the grader used files, or the name has a date.
+    pub fn listed(problem: ListedProblem) -> Option<Self> {
+        let with_files =
+            problem.file_name().map(|problem| Self { problem, uses_files: true, is_listed: true });
+        with_files.or_else(|| Download::named(problem.download()))
+    }
+
     pub(super) fn named(name: &'a str) -> Option<Self> {
         if strip_contest(name) == name {
             return None;
@@ -57,7 +67,7 @@ impl<'a> Download<'a> {
             }
             _ => false,
         };
-        Some(Self { problem: parts.get(1)?.as_str(), uses_files })
+        Some(Self { problem: parts.get(1)?.as_str(), uses_files, is_listed: false })
     }
 }
 
@@ -129,6 +139,7 @@ mod tests {
             ("socdist1_bronze_open20 (2)", Some(("socdist1", true))),
             ("prob2_bronze_dec20", Some(("prob2", false))),
             ("prob1_platinum_season26contest2", Some(("prob1", false))),
+            ("prob1_platinum_season26open", Some(("prob1", false))),
             ("homework_nov19", None),
         ] {
             assert_eq!(

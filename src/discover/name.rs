@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use super::archive::is_zip;
 use super::case::{Case, Folder};
 use super::contest::{Download, strip_contest};
-use super::layout::is_number;
+use super::layout::{has_prefix, is_number, strip_copy_number};
 use crate::disk::here;
+use crate::problems::catalogue::{self, ListedProblem};
 
 /// Words that tell tests or folders apart, and name no problem.
 const GENERIC_WORDS: [&str; 38] = [
@@ -93,6 +94,21 @@ impl Folder {
     /// The USACO download that it is, or is part of.
     pub fn download(&self) -> Option<Download<'_>> {
         self.enclosing.iter().find_map(|name| Download::named(name))
+    }
+
+    /// The problem of the catalogue whose download it is, or is part of.
+    pub fn listed(&self) -> Option<ListedProblem> {
+        let zip = self.archive().and_then(Path::file_stem).unwrap_or_default();
+        let has_old_layout = || self.cases.iter().any(|case| has_prefix(case.stem_bytes(), b'I'));
+        for name in &self.enclosing {
+            let Some(problem) = catalogue::find(strip_copy_number(name)) else { continue };
+            let is_download =
+                self.title() == Some(name) && self.numbered > 0 && (zip == name.as_str() || has_old_layout());
+            if !problem.has_plain_name() || is_download {
+                return Some(problem);
+            }
+        }
+        None
     }
 
     /// The nearest folder or zip whose name says more than `tests` does.

@@ -76,7 +76,7 @@ pub fn failure(result: &ProcessResult, limits: Limits, imposed: ProcessLimits) -
     Some(Judgement { stderr: stderr_excerpt(&result.stderr), ..Judgement::new(verdict, message) })
 }
 
-pub fn stderr_excerpt(stderr: &[u8]) -> Option<String> {
+pub fn stderr_excerpt(stderr: &[u8]) -> Option<Box<str>> {
     let text = stderr.trim_ascii_end();
-    if text.is_empty() { None } else { Some(excerpt(text, STDERR_LINES)) }
+    if text.is_empty() { None } else { Some(excerpt(text, STDERR_LINES).into()) }
 }

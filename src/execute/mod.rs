@@ -67,6 +67,8 @@ pub struct RunInput<'a> {
     pub files: &'a [(&'a str, &'a [u8])],
     /// Files to copy in, by name and path.
     pub copies: &'a [(String, PathBuf)],
+    /// Whether the program is to run as on the grader. A checker or a generator is not.
+    pub is_solution: bool,
 }
 
 pub struct CapturedRun {

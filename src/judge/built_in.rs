@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::JudgeInput;
 use super::compare::{TOKENS_HINT, spacing_cause, trimmed_lines};
+use super::given::JudgeInput;
 use crate::diff::{Diff, DiffOptions};
 use crate::problems::ProblemInput;
 use crate::text::decode;

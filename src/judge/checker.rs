@@ -1,61 +1,210 @@
-//! A user's checker, in testlib's protocol: `checker input output answer` exits with 0 to accept,
-//! and with 1 or 2 to reject.
+//! A user's checker. It is tried before it is trusted, which also shows whose convention it follows.
+
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 
-use super::JudgeInput;
+use super::convention::{Convention, Reply};
+use super::given::JudgeInput;
 use crate::compile::Program;
 use crate::diff::{Diff, DiffOptions};
-use crate::execute::{Executor, Io, Limits, RunInput, stderr_excerpt};
+use crate::discover::CaseData;
+use crate::execute::Executor;
 use crate::text::as_on_grader;
 use crate::verdict::{Judgement, Verdict};
 
-const CHECKER: &str = "the checker";
+const JUNK: &[u8] = b"junk -987654321 ?!\n";
 const NO_ANSWER_HINT: &str = "the case has no answer file, so the checker was given an empty one";
+const HOW_TO_REPLY: &str =
+    "it is run as `checker input output answer`, and must exit with 0 to accept and with 1 to reject";
 
-pub fn judge(checker: &Program, executor: &mut Executor, given: JudgeInput) -> Judgement {
-    let (output, answer) = (as_on_grader(given.output), as_on_grader(given.answer.unwrap_or_default()));
-    let files = [("input", given.input), ("output", &*output), ("answer", &*answer)];
-    let (input, mut printed) = (RunInput { files: &files, io: Io::Stdio, ..RunInput::default() }, Vec::new());
-    let run = match checker.run(executor, Limits::TOOL, &files.map(|(name, _)| name), input, &mut printed) {
-        Ok(run) => run,
-        Err(judgement) => return judgement.attribute_to(CHECKER),
-    };
-    let hint = if given.answer.is_none() { Some(NO_ANSWER_HINT) } else { None };
-    let reason = stderr_excerpt(&run.stderr).unwrap_or_default().replace('\n', " ");
-    let has_crashed = run.has_crashed();
-    let message = match (run.failure, partial_score(&printed)) {
-        (Some(failure), _) => {
-            if has_crashed || !matches!(run.exit_code, Some(1 | 2)) {
-                return Judgement { hint, ..failure.attribute_to(CHECKER) };
+pub struct Checker {
+    pub program: Arc<Program>,
+    /// The conventions in all of which it must accept an output, or why it cannot be trusted.
+    trial: OnceLock<Result<Vec<Convention>, String>>,
+}
+
+/// How a checker did under one convention.
+struct Tally {
+    convention: Convention,
+    /// Of the answers and the real outputs.
+    right_accepted: usize,
+    right_rejected: usize,
+    /// Of the empty outputs and the junk.
+    wrong_rejected: usize,
+    wrong_not_accepted: usize,
+    prints_score: bool,
+    /// It did not compile or ran out of time, so more tries would only cost time.
+    is_stuck: bool,
+}
+
+impl Tally {
+    fn is_possible(&self) -> bool {
+        self.wrong_not_accepted > 0 && (self.convention != Convention::Cms || self.prints_score)
+    }
+
+    fn fits(&self) -> bool {
+        self.is_possible() && self.right_accepted > 0
+    }
+}
+
+impl Checker {
+    pub fn new(program: Arc<Program>) -> Self {
+        Self { program, trial: OnceLock::new() }
+    }
+
+    pub fn is_tried(&self) -> bool {
+        self.trial.get().is_some()
+    }
+
+    /// Tries it on a few small cases. `real` gives cases with a solution's output, and is asked only if no
+    /// answer is accepted, as when an answer file holds only the optimum. Returns a warning, if there is one.
+    pub fn try_on(
+        &self,
+        executor: &mut Executor,
+        cases: &[CaseData],
+        real: impl Iterator<Item = (CaseData, Vec<u8>)>,
+    ) -> Option<String> {
+        let trial = self.trial.get_or_init(|| self.choose(executor, cases, real));
+        let label = &self.program.label;
+        trial.as_ref().ok().filter(|conventions| conventions.len() > 1).map(|_| {
+            format!("the checker {label} prints a score, and works with the output and the answer in either order; so it must accept an output in both")
+        })
+    }
+
+    fn choose(
+        &self,
+        executor: &mut Executor,
+        cases: &[CaseData],
+        real: impl Iterator<Item = (CaseData, Vec<u8>)>,
+    ) -> Result<Vec<Convention>, String> {
+        let mut tallies: Vec<Tally> = Vec::new();
+        for convention in Convention::ALL {
+            let tally = self.probe(convention, executor, cases);
+            if convention == Convention::Testlib
+                && (cases.is_empty() || tally.is_stuck || (tally.fits() && !tally.prints_score))
+            {
+                return Ok(vec![convention]);
             }
-            if reason.is_empty() { "the checker rejected it".to_owned() } else { reason }
+            tallies.push(tally);
         }
-        (None, Some(score)) => with_reason(&format!("the checker gave a score of {score}"), &reason),
-        (None, None) if is_partial_result(&run.stderr) || is_partial_result(&printed) => {
-            with_reason("the checker gave only part of the score", &reason)
+        let accepts_anything = tallies[0].wrong_not_accepted == 0;
+        tallies.retain(|tally| {
+            tally.fits() || (tally.is_possible() && tally.right_rejected + tally.wrong_rejected > 0)
+        });
+        let (mut real, mut real_count) = (real.fuse(), 0);
+        while !tallies.is_empty()
+            && !tallies.iter().any(Tally::fits)
+            && let Some((case, output)) = real.next()
+        {
+            real_count += 1;
+            tallies.iter_mut().for_each(|tally| self.ask_about_right(tally, executor, &case, &output));
         }
-        (None, None) => return Verdict::Passed.into(),
-    };
-    let options = DiffOptions { size: given.diff_size, ..DiffOptions::default() };
-    let diff = given.answer.map(|_| Diff::new(answer.lines(), output.lines(), options));
-    Judgement { diff, hint, ..Judgement::new(Verdict::WrongAnswer, message) }
-}
 
-fn with_reason(message: &str, reason: &str) -> String {
-    if reason.is_empty() { message.to_owned() } else { format!("{message}; {reason}") }
-}
+        // A checker that is given junk in the place of its answer tends to crash, and not to reject.
+        let fitting = || tallies.iter().filter(|tally| tally.fits());
+        let has_clean_fit = fitting().any(|tally| tally.wrong_rejected > 0);
+        let chosen: Vec<Convention> = fitting()
+            .filter(|tally| tally.wrong_rejected > 0 || !has_clean_fit)
+            .map(|tally| tally.convention)
+            .collect();
+        let (label, has_answers) = (&self.program.label, cases.iter().any(|case| case.answer.is_some()));
+        match tallies.first() {
+            _ if !chosen.is_empty() => Ok(chosen),
+            None if accepts_anything => Err(format!(
+                "the checker {label} accepts an empty output and junk too, so it proves nothing; {HOW_TO_REPLY}"
+            )),
+            None => Ok(vec![Convention::Testlib]),
+            Some(first) if has_answers && first.right_rejected > real_count && real_count > 0 => {
+                Err(format!(
+                    "the checker {label} rejects the answers themselves, and every output too; {HOW_TO_REPLY}"
+                ))
+            }
+            Some(first) => Ok(vec![first.convention]),
+        }
+    }
 
-/// A checker for CMS always exits with 0, and prints a score from 0 to 1.
-fn partial_score(printed: &[u8]) -> Option<f64> {
-    let score: f64 = printed.trim_ascii().lines().next()?.to_str().ok()?.trim().parse().ok()?;
-    if score < 1.0 { Some(score) } else { None }
-}
+    fn probe(&self, convention: Convention, executor: &mut Executor, cases: &[CaseData]) -> Tally {
+        let mut tally = Tally {
+            convention,
+            right_accepted: 0,
+            right_rejected: 0,
+            wrong_rejected: 0,
+            wrong_not_accepted: 0,
+            prints_score: false,
+            is_stuck: false,
+        };
+        for case in cases {
+            if let Some(answer) = case.answer.as_ref().filter(|_| !tally.is_stuck) {
+                self.ask_about_right(&mut tally, executor, case, answer);
+            }
+            let is_empty_right = case.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty());
+            for output in [JUNK, b""].into_iter().take(if is_empty_right { 1 } else { 2 }) {
+                if tally.is_stuck {
+                    return tally;
+                }
+                let reply = self.ask(&mut tally, executor, case, output);
+                tally.wrong_rejected += usize::from(matches!(reply, Reply::Rejected(_)));
+                tally.wrong_not_accepted += usize::from(!matches!(reply, Reply::Accepted));
+            }
+        }
+        tally
+    }
 
-/// testlib's `_pc` and `_points`, which can come with the exit code 0.
-fn is_partial_result(message: &[u8]) -> bool {
-    let has_points = |line: &[u8]| {
-        line.strip_prefix(b"points ").is_some_and(|rest| rest.first().is_some_and(u8::is_ascii_digit))
-    };
-    message.lines().any(|line| line.starts_with(b"partially correct") || has_points(line))
+    fn ask_about_right(&self, tally: &mut Tally, executor: &mut Executor, case: &CaseData, output: &[u8]) {
+        match self.ask(tally, executor, case, output) {
+            Reply::Accepted => tally.right_accepted += 1,
+            Reply::Rejected(_) => tally.right_rejected += 1,
+            Reply::Trouble(_) => {}
+        }
+    }
+
+    fn ask(&self, tally: &mut Tally, executor: &mut Executor, case: &CaseData, output: &[u8]) -> Reply {
+        let given = JudgeInput {
+            input: &case.input,
+            answer: case.answer.as_deref(),
+            output,
+            ..JudgeInput::default()
+        };
+        let (reply, has_score) = tally.convention.ask(&self.program, executor, given);
+        tally.prints_score |= has_score;
+        tally.is_stuck |= matches!(&reply, Reply::Trouble(failure) if matches!(failure.verdict, Verdict::TimeLimit | Verdict::CompileError));
+        reply
+    }
+
+    /// Words for the report, if it does not follow testlib's convention.
+    pub fn unusual_convention(&self) -> Option<String> {
+        match self.trial.get()?.as_deref() {
+            Ok(&[only]) if only != Convention::Testlib => {
+                Some(format!("the checker {} follows the convention of {}", self.program.label, only.name()))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn judge(&self, executor: &mut Executor, given: JudgeInput) -> Judgement {
+        let conventions: &[Convention] = match self.trial.get() {
+            Some(Err(fault)) => return Judgement::new(Verdict::Error, fault).shared(),
+            Some(Ok(conventions)) => conventions,
+            None => &[Convention::Testlib],
+        };
+        let hint = if given.answer.is_none() { Some(NO_ANSWER_HINT) } else { None };
+        let mut judgement: Judgement = Verdict::Passed.into();
+        for convention in conventions {
+            match convention.ask(&self.program, executor, given).0 {
+                Reply::Accepted => {}
+                Reply::Trouble(failure) => {
+                    judgement = Judgement { hint, ..failure.attribute_to("the checker") }
+                }
+                Reply::Rejected(reason) => {
+                    let options = DiffOptions { size: given.diff_size, ..DiffOptions::default() };
+                    let diff = given.answer.map(|answer| {
+                        Diff::new(as_on_grader(answer).lines(), as_on_grader(given.output).lines(), options)
+                    });
+                    return Judgement { diff, hint, ..Judgement::new(Verdict::WrongAnswer, reason) };
+                }
+            }
+        }
+        judgement
+    }
 }

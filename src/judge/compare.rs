@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
+use twox_hash::XxHash3_64;
 
 use crate::diff::{CONTEXT, Diff, DiffOptions, DiffSize};
 use crate::text::{decode, quote};
@@ -14,6 +15,8 @@ pub enum Comparison {
     Usaco,
     Exact,
     Tokens,
+    /// Tokens, in any letter case.
+    IgnoreCase,
     /// Tokens, with this absolute or relative error allowed in real numbers.
     Tolerance(f64),
 }
@@ -26,17 +29,25 @@ impl Comparison {
         }
         let (decoded_answer, decoded_output) = (decode(answer), decode(output));
         let same_mark = Encoding::for_bom(answer) == Encoding::for_bom(output);
+        let decoded = || Remainder::new(&decoded_answer, &decoded_output, true, size);
         match self {
             Self::Exact => Some(Remainder::new(answer, output, false, size).by_bytes()),
-            Self::Usaco if same_mark => {
-                Remainder::new(&decoded_answer, &decoded_output, true, size).by_lines()
-            }
+            Self::Usaco if same_mark => decoded().by_lines(),
             Self::Usaco => Remainder::new(&decoded_answer, output, true, size).by_lines(),
-            Self::Tokens => Remainder::new(&decoded_answer, &decoded_output, true, size).by_tokens(None),
-            Self::Tolerance(error) => {
-                Remainder::new(&decoded_answer, &decoded_output, true, size).by_tokens(Some(error))
-            }
+            Self::Tokens | Self::IgnoreCase | Self::Tolerance(_) => decoded().by_tokens(self),
         }
+    }
+
+    fn takes_as_equal(self, wanted: &[u8], found: &[u8]) -> bool {
+        wanted == found
+            || match self {
+                Self::IgnoreCase => match (wanted.to_str(), found.to_str()) {
+                    (Ok(wanted), Ok(found)) => wanted.to_lowercase() == found.to_lowercase(),
+                    _ => wanted.eq_ignore_ascii_case(found),
+                },
+                Self::Tolerance(error) => is_near(wanted, found, error),
+                _ => false,
+            }
     }
 }
 
@@ -108,20 +119,39 @@ impl<'a> Remainder<'a> {
         Some(self.wrong(agreed + 1, &cause, diff, spacing.is_some()))
     }
 
-    fn by_tokens(self, error: Option<f64>) -> Option<Judgement> {
+    fn by_tokens(self, comparison: Comparison) -> Option<Judgement> {
         let Self { answer, output, diff } = self;
-        let (wanted, found) = first_unlike_tokens(answer, output, error)?;
+        let (wanted, found) = first_unlike_tokens(answer, output, comparison)?;
         let answer_from = wanted.map_or_else(|| answer.lines().count(), |token| token.line - 1);
         let output_from = found.map_or_else(|| output.lines().count(), |token| token.line - 1);
         let cause = expected_but_found(wanted.map(|token| token.bytes), found.map(|token| token.bytes));
         let options = DiffOptions { answer_from, output_from, ..diff };
         let diff = Diff::new(trimmed_lines(answer), trimmed_lines(output), options);
-        Some(self.wrong(output_from + 1, &cause, diff, false))
+        let mut wrong = self.wrong(output_from + 1, &cause, diff, false);
+        wrong.hint.take_if(|hint| *hint == TOLERANCE_HINT && matches!(comparison, Comparison::Tolerance(_)));
+        Some(wrong)
+    }
+
+    /// A hint, if the output differs in a way that the problem's own judge might allow.
+    fn doubt_of_judge(self) -> Option<&'static str> {
+        if first_unlike_tokens(self.answer, self.output, Comparison::Tolerance(LATE_DIGITS)).is_none() {
+            return Some(TOLERANCE_HINT);
+        }
+        // Sums of hashes are equal for the same tokens in any order.
+        let hash_sum = |text: &[u8]| {
+            Tokens::new(text).map(|token| XxHash3_64::oneshot(token.bytes)).fold(0, u64::wrapping_add)
+        };
+        let length = |text: &[u8]| text.iter().filter(|byte| !byte.is_ascii_whitespace()).count();
+        if length(self.answer) == length(self.output) && hash_sum(self.answer) == hash_sum(self.output) {
+            Some(CHECKER_HINT)
+        } else {
+            None
+        }
     }
 
     fn wrong(self, line: usize, cause: &str, diff: Diff, only_spacing: bool) -> Judgement {
         let message = format!("line {}: {cause}", self.diff.skipped + line);
-        let hint = if only_spacing { Some(TOKENS_HINT) } else { None };
+        let hint = if only_spacing { Some(TOKENS_HINT) } else { self.doubt_of_judge() };
         Judgement { diff: Some(diff), hint, ..Judgement::new(Verdict::WrongAnswer, message) }
     }
 }
@@ -134,15 +164,13 @@ pub fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 fn first_unlike_tokens<'a>(
     answer: &'a [u8],
     output: &'a [u8],
-    error: Option<f64>,
+    comparison: Comparison,
 ) -> Option<(Option<Token<'a>>, Option<Token<'a>>)> {
     let (mut answer, mut output) = (Tokens::new(answer), Tokens::new(output));
     loop {
         match (answer.next(), output.next()) {
             (None, None) => return None,
-            (Some(wanted), Some(found)) if wanted.bytes == found.bytes => {}
-            (Some(wanted), Some(found))
-                if error.is_some_and(|error| is_near(wanted.bytes, found.bytes, error)) => {}
+            (Some(wanted), Some(found)) if comparison.takes_as_equal(wanted.bytes, found.bytes) => {}
             unlike => return Some(unlike),
         }
     }
@@ -150,19 +178,32 @@ fn first_unlike_tokens<'a>(
 
 fn is_near(wanted: &[u8], found: &[u8], error: f64) -> bool {
     let finite = |token: &[u8]| token.to_str().ok()?.parse::<f64>().ok().filter(|number| number.is_finite());
-    let is_real = wanted.find_byteset(b".eE").is_some();
-    match (finite(wanted), finite(found)) {
+    let is_real = |token: &[u8]| token.find_byteset(b".eE").is_some();
+    let (Some(right), Some(own)) = (finite(wanted), finite(found)) else { return false };
+    if is_real(wanted) {
         // The last term forgives the rounding of decimals to binary: 0.4 - 0.3 is just over 0.1.
-        (Some(wanted), Some(found)) if is_real => {
-            (wanted - found).abs() <= error * wanted.abs().max(1.0) + f64::EPSILON * wanted.abs()
-        }
-        _ => false,
+        return (right - own).abs() <= error * right.abs().max(1.0) + f64::EPSILON * right.abs();
     }
+    // An answer that is a whole number allows only the absolute error. It may be too long for a float.
+    let is_padded = wanted.len() > 1 && wanted[0] == b'0';
+    is_real(found) && !is_padded && exact_gap(wanted, found).unwrap_or(right - own).abs() <= error
+}
+
+/// A whole number less a decimal fraction, with no rounding of the whole parts.
+fn exact_gap(whole: &[u8], decimal: &[u8]) -> Option<f64> {
+    let (units, digits) = decimal
+        .to_str()
+        .ok()?
+        .split_once('.')
+        .filter(|(_, digits)| digits.bytes().all(|digit| digit.is_ascii_digit()))?;
+    let fraction: f64 =
+        format!("{}0.{digits}0", if units.starts_with('-') { "-" } else { "" }).parse().ok()?;
+    Some(whole.to_str().ok()?.parse::<i128>().ok()?.checked_sub(units.parse().ok()?)? as f64 - fraction)
 }
 
 /// The cause to report, if the two files hold the same tokens.
 fn only_spacing_differs(answer: &[u8], output: &[u8]) -> Option<&'static str> {
-    let same_tokens = first_unlike_tokens(&decode(answer), &decode(output), None).is_none();
+    let same_tokens = first_unlike_tokens(&decode(answer), &decode(output), Comparison::Tokens).is_none();
     if same_tokens { Some(spacing_cause(output)) } else { None }
 }
 
@@ -174,6 +215,11 @@ pub fn spacing_cause(output: &[u8]) -> &'static str {
     }
 }
 
+/// Numbers that agree within this error differ only in late digits.
+const LATE_DIGITS: f64 = 1e-4;
+const TOLERANCE_HINT: &str = "the numbers differ only in late digits; if the statement allows an error, give it, as in `--tolerance 1e-6`";
+const CHECKER_HINT: &str = "the output has the answer's words in another order; if the statement allows many answers, judge with `--checker FILE`";
+pub const JUDGE_HINTS: [&str; 2] = [TOLERANCE_HINT, CHECKER_HINT];
 pub const TOKENS_HINT: &str = "`--compare tokens` ignores whitespace, though the USACO grader does not";
 
 fn expected_but_found(wanted: Option<&[u8]>, found: Option<&[u8]>) -> String {
@@ -252,6 +298,30 @@ mod tests {
         expect(Exact, false, pairs);
         expect(Tokens, true, pairs);
         expect(Tokens, false, &[(b"1 2", b"12"), (b"1", b"1 1"), (b"1.0", b"1.00")]);
+    }
+
+    #[test]
+    fn a_whole_number_allows_only_the_absolute_error() {
+        expect(
+            Tolerance(1e-6),
+            true,
+            &[(b"3", b"3.000000001"), (b"-3", b"-2.9999999"), (b"0", b"-0.0"), (b"1000", b"1e3")],
+        );
+        expect(
+            Tolerance(1e-6),
+            false,
+            &[
+                (b"1000000007", b"1000000008.0"),
+                (b"9007199254740993", b"9007199254740992.0"),
+                (b"0101", b"101.0"),
+            ],
+        );
+    }
+
+    #[test]
+    fn letter_case_can_be_ignored() {
+        expect(IgnoreCase, true, &[("YES é\n".as_bytes(), " yes\nÉ".as_bytes())]);
+        expect(IgnoreCase, false, &[(b"YES", b"Ye s")]);
     }
 
     #[test]

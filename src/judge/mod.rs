@@ -1,18 +1,21 @@
-//! The three judges: a built-in problem's rules, a comparison, and a user's checker.
+//! The judges: the rules of a built-in problem or of one in the catalogue, a comparison, and a user's checker.
 
 mod built_in;
 mod checker;
 mod compare;
+mod convention;
+mod given;
 
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-pub use self::compare::Comparison;
-use crate::compile::Program;
-use crate::diff::DiffSize;
+pub use self::checker::Checker;
+pub use self::compare::{Comparison, JUDGE_HINTS};
+pub use self::given::JudgeInput;
+use crate::diff::{Diff, DiffOptions};
 use crate::execute::Executor;
-use crate::problems::ProblemInput;
+use crate::problems::checkers::{ContestChecker, Ruling};
 use crate::text::decode;
 use crate::tokens::Tokens;
 use crate::verdict::{Judgement, Verdict};
@@ -21,26 +24,15 @@ use crate::verdict::{Judgement, Verdict};
 pub enum Judge {
     BuiltIn,
     Compare(Comparison),
-    Checker(Arc<Program>),
-}
-
-/// An output, and all that it is judged by.
-#[derive(Clone, Copy)]
-pub struct JudgeInput<'a> {
-    pub input: &'a [u8],
-    /// What a built-in problem made of the input.
-    pub parsed: Option<&'a dyn ProblemInput>,
-    pub answer: Option<&'a [u8]>,
-    pub output: &'a [u8],
-    /// Whether the built-in solver made the output.
-    pub is_own_solver: bool,
-    pub diff_size: DiffSize,
+    Contest(ContestChecker),
+    Checker(Arc<Checker>),
 }
 
 impl Judge {
     pub fn judge(&self, executor: &mut Executor, given: JudgeInput) -> Judgement {
         let judgement = match (self, given.parsed, given.answer) {
-            (Self::Checker(program), _, _) => checker::judge(program, executor, given),
+            (Self::Checker(checker), _, _) => checker.judge(executor, given),
+            (Self::Contest(checker), _, _) => by_contest_rules(*checker, executor, given),
             (Self::BuiltIn, Some(parsed), _) => match built_in::mismatch(parsed, given) {
                 Some(wrong) => wrong,
                 // A built-in solver that satisfies its own checker has not been checked independently.
@@ -78,5 +70,28 @@ impl Judge {
     /// Whether it can tell right from wrong without an answer file.
     pub fn stands_alone(&self) -> bool {
         !matches!(self, Self::Compare(_))
+    }
+}
+
+/// A checker that rejects the official answer is not trusted, and a comparison takes its place.
+fn by_contest_rules(checker: ContestChecker, executor: &mut Executor, given: JudgeInput) -> Judgement {
+    let (answer, output) = (given.answer.map(decode), decode(given.output));
+    match checker.judge(given.input, answer.as_deref(), &output) {
+        Ruling::Right => Verdict::Passed.into(),
+        Ruling::Unconfirmed => Verdict::Solved.into(),
+        Ruling::Wrong(reason) => {
+            let options = DiffOptions { size: given.diff_size, ..DiffOptions::default() };
+            let diff = answer.map(|answer| Diff::new(answer.lines(), output.lines(), options));
+            Judgement { diff, ..Judgement::new(Verdict::WrongAnswer, reason) }
+        }
+        Ruling::Unfit(what) => Judgement {
+            warning: Some(
+                format!(
+                    "the built-in checker rejects {what}, so the output was only compared with the answer"
+                )
+                .into(),
+            ),
+            ..Judge::Compare(Comparison::Usaco).judge(executor, given)
+        },
     }
 }

@@ -54,7 +54,7 @@ impl Plan {
     /// The NAME of the grader's `NAME.in`. A download that someone renamed does not tell it.
     fn file_name<'a>(&'a self, download: Download<'a>) -> Option<&'a str> {
         match &self.name {
-            Some(name) if name.origin == NameOrigin::Flag => Some(&name.text),
+            Some(name) if name.is_typed_file_name() => Some(&name.text),
             _ if download.problem.chars().all(char::is_alphanumeric) => Some(download.problem),
             _ => None,
         }
@@ -67,7 +67,7 @@ impl Plan {
     /// Runs the solution again with only what the grader offers. It may use files only when they are there.
     fn does_as_well(&self, io: Io, buffers: &mut Buffers, test: TestData) -> bool {
         let Some(solution) = self.solution() else { return true };
-        let on_grader = self.with_submission(Solution { io, may_use_local_files: false, ..solution.clone() });
+        let on_grader = self.with_solution(Solution { io, may_use_local_files: false, ..solution.clone() });
         let output = std::mem::take(&mut buffers.output);
         let again = on_grader.evaluate(buffers, test);
         let is_same_output = std::mem::replace(&mut buffers.output, output) == buffers.output;

@@ -12,7 +12,9 @@ use crate::compile::Program;
 use crate::diff::DiffSize;
 use crate::discover::Download;
 use crate::execute::Executor;
-use crate::judge::{Comparison, Judge, JudgeInput};
+use crate::execute::Limits;
+use crate::judge::{Comparison, JUDGE_HINTS, Judge, JudgeInput};
+use crate::problems::catalogue::{self, ListedProblem};
 use crate::problems::{Problem, ProblemInput};
 use crate::text::{as_on_grader, decode};
 use crate::tokens::LineError;
@@ -22,6 +24,7 @@ use crate::verdict::{Judgement, SolverName, Usage, Verdict};
 #[derive(Clone)]
 pub struct Plan {
     pub name: Option<ProblemName>,
+    pub listed: Option<ListedProblem>,
     /// The built-in problem that reads each input. Always set if it solves or judges.
     pub built_in: Option<&'static dyn Problem>,
     pub solver: Solver,
@@ -35,6 +38,13 @@ pub struct Plan {
 pub struct ProblemName {
     pub text: String,
     pub origin: NameOrigin,
+}
+
+impl ProblemName {
+    /// Whether `--program` gave it as the NAME of `NAME.in`, and not as the name of a download.
+    fn is_typed_file_name(&self) -> bool {
+        self.origin == NameOrigin::Flag && catalogue::find(&self.text).is_none()
+    }
 }
 
 /// Where a problem's name came from.
@@ -98,6 +108,7 @@ impl Plan {
     pub fn refusal(name: Option<ProblemName>, judgement: Judgement) -> Self {
         Self {
             name,
+            listed: None,
             built_in: None,
             solver: Solver::Missing(judgement.shared()),
             judge: Judge::Compare(Comparison::Usaco),
@@ -108,8 +119,13 @@ impl Plan {
     }
 
     /// The same plan for another program, or for other limits.
-    pub fn with_submission(&self, solution: Solution) -> Self {
+    pub fn with_solution(&self, solution: Solution) -> Self {
         Self { solver: Solver::User(solution), ..self.clone() }
+    }
+
+    /// The same plan, for when only the output matters.
+    pub fn unjudged(&self) -> Self {
+        Self { judge: Judge::Compare(Comparison::Usaco), requires_answer: false, ..self.clone() }
     }
 
     pub fn evaluate(&self, buffers: &mut Buffers, test: TestData) -> Evaluation {
@@ -147,15 +163,18 @@ impl Plan {
 
     fn judge(&self, buffers: &mut Buffers, test: TestData, parsed: Option<&dyn ProblemInput>) -> Judgement {
         let input = match self.judge {
-            Judge::Checker(_) => self.as_given(test.input, parsed),
+            Judge::Checker(_) | Judge::Contest(_) => self.as_given(test.input, parsed),
             _ => Cow::Borrowed(test.input),
         };
         let is_own_solver = matches!(self.solver, Solver::BuiltIn);
         let (answer, output, diff_size) = (test.answer, &*buffers.output, self.diff_size);
-        self.judge.judge(
+        let mut judgement = self.judge.judge(
             &mut buffers.executor,
             JudgeInput { input: &input, parsed, answer, output, is_own_solver, diff_size },
-        )
+        );
+        // The catalogue knows how its problems are judged.
+        judgement.hint.take_if(|hint| self.listed.is_some() && JUDGE_HINTS.contains(hint));
+        judgement
     }
 
     /// The input as a user's program gets it: as the grader would hold it, however it was saved.
@@ -165,6 +184,32 @@ impl Plan {
             Some(parsed) => Cow::Owned(parsed.to_string().into_bytes()),
             None => as_on_grader(input),
         }
+    }
+
+    /// The problem's title, and the limits and the judge where they are not the usual ones.
+    pub fn about(&self) -> Option<String> {
+        let mut unusual: Vec<String> = Vec::new();
+        if let (Some(_), Some(solution)) = (self.listed, self.solution()) {
+            let (Limits { time, memory_mb, .. }, usual) =
+                (solution.limits, solution.program.default_limits());
+            if time != usual.time {
+                unusual.push(format!("{} s", time.as_secs_f64()));
+            }
+            if memory_mb != usual.memory_mb {
+                unusual.push(format!("{memory_mb} MB"));
+            }
+        }
+        match &self.judge {
+            Judge::Contest(_) => unusual.push("many answers, judged by its rules".to_owned()),
+            Judge::Compare(Comparison::Tolerance(error)) if self.listed.is_some() => {
+                unusual.push(format!("tolerance {error:e}"))
+            }
+            Judge::Checker(checker) => unusual.extend(checker.unusual_convention()),
+            _ => {}
+        }
+        let title = self.listed.map(|problem| format!("{} ({})", problem.title(), problem.contest()));
+        let unusual = if unusual.is_empty() { None } else { Some(unusual.join(", ")) };
+        title.into_iter().chain(unusual).reduce(|title, rest| format!("{title}: {rest}"))
     }
 
     pub fn problem(&self) -> Option<&str> {
@@ -185,7 +230,7 @@ impl Plan {
 
     /// The users' programs that it runs.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        let checker = if let Judge::Checker(checker) = &self.judge { Some(&**checker) } else { None };
+        let checker = if let Judge::Checker(checker) = &self.judge { Some(&*checker.program) } else { None };
         self.solution().map(|solution| &*solution.program).into_iter().chain(checker)
     }
 }

@@ -47,6 +47,7 @@ impl Solution {
             io_files: Some(&io_files),
             files: test.files,
             copies: &[],
+            is_solution: true,
         };
         let limits = self.limits.with_room_for(test.answer.unwrap_or_default());
         self.program.run(&mut buffers.executor, limits, &[], input, &mut buffers.output)
@@ -68,10 +69,9 @@ impl Solution {
         if judgement.verdict.status() == Status::Failed && judgement.verdict != Verdict::BadAnswer {
             judgement.hint = judgement.hint.or_else(|| self.hint(judgement.verdict, &run, name));
             judgement.stderr = stderr_excerpt(&run.stderr);
-            judgement.stdout = run.unused_stdout;
-            if !ended_well && judgement.stdout.is_none() {
-                judgement.stdout = stdout_excerpt(&buffers.output);
-            }
+            let printed =
+                run.unused_stdout.or_else(|| if ended_well { None } else { stdout_excerpt(&buffers.output) });
+            judgement.stdout = printed.map(Into::into);
         }
         let has_output = ended_well && judgement.verdict != Verdict::NoOutput;
         Evaluation {
@@ -99,7 +99,9 @@ impl Solution {
     }
 
     fn io_files(&self, name: Option<&ProblemName>, test: TestData) -> IoFiles {
+        let listed = test.download.filter(|download| download.is_listed).map(|download| download.problem);
         let known = match name {
+            _ if listed.is_some() && !name.is_some_and(ProblemName::is_typed_file_name) => listed,
             Some(name) if name.origin != NameOrigin::Solution => Some(name.text.as_str()),
             _ => test.download.map(|download| download.problem),
         };
@@ -107,7 +109,8 @@ impl Solution {
         let is_as_on_grader = self.io == Io::File && known.is_some();
         let names = match known {
             Some(known) if is_as_on_grader => [known].into_iter().chain(aliases(known)).collect(),
-            _ => self.likely_names(name.map(|name| name.text.as_str()), test.names),
+            _ => [Vec::from_iter(listed), self.likely_names(name.map(|name| name.text.as_str()), test.names)]
+                .concat(),
         };
         let mut files = IoFiles { any_output: !is_as_on_grader, ..IoFiles::default() };
         for spelling in names.into_iter().flat_map(|name| [name.to_owned(), name.to_lowercase()]) {

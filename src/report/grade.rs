@@ -73,6 +73,15 @@ pub fn human(
     let key = wrapped(&format!("{key}{NO_BUILD} compile error, {MISSING} not handed in"), "", width);
     writeln!(out, "{}", paint(DIM, key.trim_end()))?;
 
+    for (index, problem) in result.problems.iter().enumerate() {
+        // The first attempt's limits are those of its language.
+        if let Some(about) =
+            result.best_attempts(index).find_map(|attempt| attempt.results.first()?.about.as_ref())
+        {
+            writeln!(out, "{}: {about}", show(&problem.title))?;
+        }
+    }
+
     let hardest = result.hardest_tests();
     if !hardest.is_empty() {
         writeln!(out, "\n{}", paint(BOLD, "the tests that most submitters fail:"))?;

@@ -23,6 +23,8 @@ pub struct Record<'a> {
     pub message: Option<&'a str>,
     pub warnings: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_ms: Option<u128>,
@@ -72,6 +74,7 @@ impl<'a> Record<'a> {
             answer: result.answer.as_deref().map(path_text),
             output: result.output.as_deref().map(path_text),
             warnings: &result.warnings,
+            title: result.title,
             ..Self::new(&result.judgement, result.solver.solution(), result.usage)
         }
     }

@@ -15,6 +15,7 @@ pub struct Row<'a> {
     folder: &'a Path,
     solver: SolverName<'a>,
     problem: Option<&'a str>,
+    about: Option<String>,
     tally: Tally,
     marks: Vec<Verdict>,
     /// The slowest time and the highest memory, which may be of two cases.
@@ -29,6 +30,7 @@ impl<'a> Row<'a> {
             folder,
             solver,
             problem,
+            about: first.about.clone(),
             tally: Tally::default(),
             marks: Vec::new(),
             worst: None,
@@ -59,6 +61,7 @@ impl<'a> Row<'a> {
         if self.folder.as_os_str().is_empty() && self.solver == SolverName::None && is_all_errors {
             return Ok(());
         }
+        self.about.iter().try_for_each(|about| writeln!(out, "{about}"))?;
         write!(out, "{}", show(here(self.folder)))?;
         let problem = self.problem.map(|name| printable(name.as_bytes()));
         match self.solver {

@@ -10,6 +10,7 @@ use super::sources::Sources;
 use super::{ProgramSpec, Selector};
 use crate::discover::{Case, Folder, Suite};
 use crate::pipeline::{Plan, ProblemName, Solver};
+use crate::problems::catalogue::ListedProblem;
 use crate::text::show;
 
 pub struct Assignment {
@@ -29,11 +30,13 @@ pub struct Assignments {
 /// The solutions of a case. Each has its own name for the problem, since a source may state one.
 type Choice = Vec<(Option<ProblemName>, Option<ProgramSpec>)>;
 
+type Shared = Arc<[Assignment]>;
+
 struct Assigner<'a> {
     selector: &'a mut Selector,
     sources: Sources,
     /// `None` for a choice that nothing can solve.
-    known: HashMap<Choice, Option<Arc<[Assignment]>>>,
+    known: HashMap<(Choice, Option<ListedProblem>), Option<Shared>>,
     has_matched_source: bool,
 }
 
@@ -45,7 +48,7 @@ impl Selector {
         };
         let mut assigner =
             Assigner { selector: self, sources, known: HashMap::new(), has_matched_source: false };
-        let found: Vec<Vec<Option<Arc<[Assignment]>>>> =
+        let found: Vec<Vec<Option<Shared>>> =
             suite.folders.iter().map(|folder| assigner.folder(folder)).collect();
         let Assigner { sources, has_matched_source, .. } = assigner;
 
@@ -75,7 +78,7 @@ impl Selector {
     fn with_unknown(
         &self,
         folder: &Folder,
-        found: Vec<Option<Arc<[Assignment]>>>,
+        found: Vec<Option<Shared>>,
         sources: &Sources,
     ) -> Vec<Arc<[Assignment]>> {
         let lacking: Vec<&Case> = folder
@@ -95,10 +98,11 @@ impl Selector {
 }
 
 impl Assigner<'_> {
-    fn folder(&mut self, folder: &Folder) -> Vec<Option<Arc<[Assignment]>>> {
-        let mut lists: Vec<Option<Arc<[Assignment]>>> = Vec::with_capacity(folder.cases.len());
+    fn folder(&mut self, folder: &Folder) -> Vec<Option<Shared>> {
+        let mut lists: Vec<Option<Shared>> = Vec::with_capacity(folder.cases.len());
         // Cases that are only numbered get the same plans, so those are chosen once for the folder.
         let mut first_nameless: Option<usize> = None;
+        let listed = self.selector.listed(folder);
         for case in &folder.cases {
             if folder.is_nameless(case) {
                 if let Some(first) = first_nameless {
@@ -107,9 +111,9 @@ impl Assigner<'_> {
                 }
                 first_nameless = Some(lists.len());
             }
-            let choice = self.choose(folder, case);
+            let choice = (self.choose(folder, case, listed), listed);
             if !self.known.contains_key(&choice) {
-                let list = self.assignments(&choice);
+                let list = self.assignments(&choice.0, listed);
                 self.known.insert(choice.clone(), list);
             }
             lists.push(self.known[&choice].clone());
@@ -117,7 +121,7 @@ impl Assigner<'_> {
         lists
     }
 
-    fn choose(&mut self, folder: &Folder, case: &Case) -> Choice {
+    fn choose(&mut self, folder: &Folder, case: &Case, listed: Option<ListedProblem>) -> Choice {
         if !self.selector.options.solutions.is_empty() {
             let solutions = self.selector.options.solutions.clone();
             return solutions.into_iter().map(|solution| self.named_by(solution, folder, case)).collect();
@@ -127,7 +131,13 @@ impl Assigner<'_> {
             return vec![self.named_by(ProgramSpec::File(neighbour.to_owned()), folder, case)];
         }
         let name = self.selector.problem_name(folder, case, None, |name| self.sources.knows(name, folder));
-        let matches = name.as_ref().map(|name| self.sources.nearest(&name.text, folder)).unwrap_or_default();
+        let mut matches =
+            name.as_ref().map(|name| self.sources.nearest(&name.text, folder)).unwrap_or_default();
+        if let Some(problem) = listed
+            && matches.is_empty()
+        {
+            matches = self.sources.by_title(problem, folder);
+        }
         let configured = name
             .as_ref()
             .and_then(|name| self.selector.options.config.problems.get(&name.text.to_lowercase()));
@@ -161,10 +171,10 @@ impl Assigner<'_> {
         (self.selector.problem_name(folder, case, program.as_deref(), |_| false), Some(solution))
     }
 
-    fn assignments(&mut self, choice: &Choice) -> Option<Arc<[Assignment]>> {
+    fn assignments(&mut self, choice: &Choice, listed: Option<ListedProblem>) -> Option<Shared> {
         let mut list: Vec<Assignment> = Vec::new();
         for (name, solution) in choice {
-            let plan = self.selector.plan(name.clone(), solution.clone())?;
+            let plan = self.selector.plan(name.clone(), listed, solution.clone())?;
             let subfolder = match solution {
                 Some(ProgramSpec::File(path)) if choice.len() > 1 => Some(free_subfolder(path, &list)),
                 _ => None,

@@ -3,10 +3,19 @@
 use std::path::Path;
 
 use crate::compile::Hints;
-use crate::discover::strip_copy_number;
+use crate::discover::{Contest, is_generic, strip_copy_number};
 use crate::disk::{self, parent};
 use crate::problems::canonical;
+use crate::problems::catalogue::ListedProblem;
 use crate::text::decode_lossy;
+
+/// Words of titles that are in too many of them to tell one problem.
+const COMMON_WORDS: [&str; 16] = [
+    "the", "and", "for", "did", "why", "your", "you", "more", "cow", "cows", "farmer", "john", "bessie",
+    "iii", "problem", "test",
+];
+/// What people write before a problem's number.
+const NUMBER_WORDS: [&str; 7] = ["p", "prob", "problem", "q", "question", "task", "no"];
 
 /// What ties a source to a problem's name, strongest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,9 +24,15 @@ pub enum Evidence {
     Header,
     /// `lamps (1).py`.
     CopyOfStem,
+    /// `CowCamp.py` for Cow Camp.
+    Title,
     /// `Paint_final2.cpp`.
     WordInStem,
     ReadsInput,
+    /// `gifts.py` for Redistributing Gifts.
+    WordOfTitle,
+    /// `p2.py` for the second problem of a contest.
+    Number,
     /// `paint/Main.java`.
     Folder,
     /// `mypaint.cpp`.
@@ -36,6 +51,7 @@ pub enum Strictness {
 pub struct SourceClues {
     stem: String,
     folders: Vec<String>,
+    contest: Contest,
     /// False for a helper in a language where each program has a `main`.
     pub is_program: bool,
     /// The names that it states, each with its strongest evidence.
@@ -60,7 +76,13 @@ impl SourceClues {
         let needs_main = named.extension().is_some_and(|ending| {
             ["java", "c", "cpp", "cc"].iter().any(|known| ending.eq_ignore_ascii_case(known))
         });
-        Self { stem, folders, names, is_program: !needs_main || text.contains("main") }
+        Self {
+            stem,
+            folders,
+            names,
+            contest: Contest::of(named),
+            is_program: !needs_main || text.contains("main"),
+        }
     }
 
     /// The strongest evidence that the source is for the problem `name`.
@@ -78,6 +100,45 @@ impl SourceClues {
             (Evidence::InsideStem, is_telling && words(&self.stem).concat().contains(&words(name).concat())),
         ];
         loose.into_iter().filter(|&(_, holds)| holds).map(|(evidence, _)| evidence).chain(stated).min()
+    }
+
+    /// The strongest evidence from the title or the number of a problem of the catalogue.
+    pub fn evidence_for_listed(&self, problem: ListedProblem, strictness: Strictness) -> Option<Evidence> {
+        // `CowCamp/Main.java` goes by its folder.
+        let own = self
+            .folders
+            .iter()
+            .chain([&self.stem])
+            .rev()
+            .take(3)
+            .map(|name| strip_copy_number(name))
+            .find(|name| !is_generic(name))?;
+        let (own_words, title) = (words(own), words(&problem.title().replace('\'', "")));
+        let is_loose = strictness == Strictness::Loose;
+        let is_telling = |word: &&String| word.len() > 2 && !COMMON_WORDS.contains(&word.as_str());
+        let is_filler = |word: &String| is_generic(word) || word.len() == 1;
+        let is_number =
+            |pair: &[String]| NUMBER_WORDS.contains(&pair[0].as_str()) && pair[1] == problem.number();
+        let evidence = if own_words.concat() == title.concat()
+            || (is_loose && find_words(own, &title.concat()).is_some())
+        {
+            Evidence::Title
+        } else if own_words.iter().filter(is_telling).any(|word| title.contains(word))
+            && (is_loose || own_words.iter().all(|word| title.contains(word) || is_filler(word)))
+        {
+            Evidence::WordOfTitle
+        } else if own_words.windows(2).any(is_number) {
+            Evidence::Number
+        } else {
+            return None;
+        };
+        // Dates count only for a number, as they do for `prob1`.
+        let name = if evidence == Evidence::Number { "prob1" } else { "" };
+        if self.contest.rules_out(&Contest::of(problem.contest().as_ref()), name) {
+            None
+        } else {
+            Some(evidence)
+        }
     }
 }
 

@@ -18,14 +18,15 @@ pub use self::assign::{Assignment, Assignments};
 pub use self::matcher::{Evidence, SourceClues, Strictness, find_words, words};
 pub use self::settings::{Config, JudgeSpec, ProgramSpec, Settings};
 pub use self::shard::Shard;
-use crate::compile::Program;
+use crate::compile::{LanguageId, Program};
 use crate::diff::DiffSize;
 use crate::execute::Limits;
-use crate::judge::{Comparison, Judge};
+use crate::judge::{Checker, Comparison, Judge};
 use crate::pipeline::{Plan, ProblemName, Solution, Solver};
+use crate::problems::catalogue::{Answers, ListedProblem};
 use crate::problems::{self, canonical};
 use crate::text::show;
-use crate::verdict::Verdict;
+use crate::verdict::{Judgement, Verdict};
 
 /// What the user asked for.
 #[derive(Default)]
@@ -54,6 +55,8 @@ pub struct Selector {
     programs: HashMap<(ProgramSpec, u64), Arc<Program>>,
     /// What sources are called that are read from elsewhere.
     labels: HashMap<PathBuf, String>,
+    /// Each is tried once, whichever problems it judges.
+    checkers: HashMap<PathBuf, Arc<Checker>>,
 }
 
 impl Selector {
@@ -62,7 +65,13 @@ impl Selector {
         let built_in = problems::ALL.iter().flat_map(|problem| problem.names()).map(|&name| name.to_owned());
         let declared = built_in.chain(options.config.problems.keys().cloned()).collect();
         let (solutions, checker) = (options.solutions.clone(), options.flags.checker().cloned());
-        let mut selector = Self { options, declared, programs: HashMap::new(), labels: HashMap::new() };
+        let mut selector = Self {
+            options,
+            declared,
+            programs: HashMap::new(),
+            labels: HashMap::new(),
+            checkers: HashMap::new(),
+        };
         for solution in &solutions {
             selector.load(solution, selector.options.flags.memory_mb)?;
         }
@@ -111,54 +120,98 @@ impl Selector {
     }
 
     /// The plan for a problem, with `solution` if that is chosen already. `None` if nothing can solve it.
-    pub fn plan(&mut self, name: Option<ProblemName>, solution: Option<ProgramSpec>) -> Option<Plan> {
-        let configured =
-            name.as_ref().and_then(|name| self.options.config.problems.get(&canonical(&name.text)));
-        let settings =
-            Settings { solution, ..self.options.flags.clone() }.or(configured.cloned().unwrap_or_default());
+    /// A flag goes before the problem's section, and that before the catalogue.
+    pub fn plan(
+        &mut self,
+        name: Option<ProblemName>,
+        listed: Option<ListedProblem>,
+        solution: Option<ProgramSpec>,
+    ) -> Option<Plan> {
+        let mut settings = Settings { solution, ..self.options.flags.clone() };
+        for section in name
+            .iter()
+            .map(|name| canonical(&name.text))
+            .chain(listed.map(|listed| listed.download().to_owned()))
+        {
+            settings = settings.or(self.options.config.problems.get(&section).cloned().unwrap_or_default());
+        }
+        if let Some(problem) = listed.filter(|problem| matches!(problem.answers(), Answers::Interactive))
+            && !self.options.needs_no_solver
+        {
+            let why = format!(
+                "{} is an interactive problem: its solution talks to a grader, which cowbatch does not have",
+                problem.title()
+            );
+            let verdict = if self.options.skip_unknown { Verdict::Skipped } else { Verdict::Error };
+            return Some(Plan::refusal(name, Judgement::new(verdict, why)));
+        }
         let built_in = name.as_ref().and_then(|name| problems::find(&name.text));
         if built_in.is_none() && settings.solution.is_none() && !self.options.needs_no_solver {
             return None;
         }
-        let (solver, judge) = match (self.solver(&settings), self.judge(&settings, built_in.is_some())) {
-            (Ok(solver), Ok(judge)) => (solver, judge),
-            (Err(cause), _) | (_, Err(cause)) => return Some(Plan::refusal(name, cause.into())),
-        };
+        let (solver, judge) =
+            match (self.solver(&settings, listed), self.judge(&settings, built_in.is_some(), listed)) {
+                (Ok(solver), Ok(judge)) => (solver, judge),
+                (Err(cause), _) | (_, Err(cause)) => return Some(Plan::refusal(name, cause.into())),
+            };
         let Options { strict, diff_size, .. } = self.options;
         let reads_input = strict || matches!(solver, Solver::BuiltIn) || judge.is_built_in();
         let built_in = if reads_input { built_in } else { None };
         let requires_answer = settings.require_answers.unwrap_or(self.options.config.require_answers);
-        Some(Plan { name, built_in, solver, judge, strict, requires_answer, diff_size })
+        Some(Plan { name, listed, built_in, solver, judge, strict, requires_answer, diff_size })
     }
 
     /// The plan for a source that is read from `path`, and called `shown` in reports.
-    pub fn plan_for_submitted(&mut self, name: &ProblemName, path: &Path, shown: &Path) -> Plan {
+    pub fn plan_for_submitted(
+        &mut self,
+        name: &ProblemName,
+        listed: Option<ListedProblem>,
+        path: &Path,
+        shown: &Path,
+    ) -> Plan {
         self.labels.insert(path.to_owned(), show(shown));
-        let plan = self.plan(Some(name.clone()), Some(ProgramSpec::File(path.to_owned())));
+        let plan = self.plan(Some(name.clone()), listed, Some(ProgramSpec::File(path.to_owned())));
         plan.unwrap_or_else(|| Plan::refusal(None, Verdict::UnknownProgram.into()))
     }
 
-    fn solver(&mut self, settings: &Settings) -> Result<Solver> {
+    fn solver(&mut self, settings: &Settings, listed: Option<ListedProblem>) -> Result<Solver> {
         if self.options.needs_no_solver {
             return Ok(Solver::Given);
         }
         let Some(solution) = &settings.solution else { return Ok(Solver::BuiltIn) };
-        let program = self.load(solution, settings.memory_mb)?;
+        let memory_mb = settings.memory_mb.or(listed.and_then(ListedProblem::memory_mb));
+        let program = self.load(solution, memory_mb)?;
         let usual = program.default_limits();
-        let limits = Limits {
-            time: settings.time_limit.unwrap_or(usual.time),
-            memory_mb: settings.memory_mb.unwrap_or(usual.memory_mb),
-            ..usual
-        };
+        let of_python = listed
+            .and_then(ListedProblem::python_time_limit)
+            .filter(|_| program.language() == LanguageId::Python);
+        // A language that gets twice the usual time gets twice a raised limit too.
+        let raised = listed
+            .and_then(ListedProblem::time_limit)
+            .map(|time| time.mul_f64(usual.time.div_duration_f64(Limits::USACO.time)));
+        let time = settings.time_limit.or(of_python).or(raised).unwrap_or(usual.time);
+        let limits = Limits { time, memory_mb: memory_mb.unwrap_or(usual.memory_mb), ..usual };
         Ok(Solver::User(Solution::new(program, limits, settings.io.unwrap_or_default())))
     }
 
-    fn judge(&mut self, settings: &Settings, is_built_in: bool) -> Result<Judge> {
-        Ok(match &settings.judge {
-            Some(JudgeSpec::Compare(comparison)) => Judge::Compare(*comparison),
-            Some(JudgeSpec::Checker(path)) => Judge::Checker(self.load_tool(path)?),
-            None if is_built_in => Judge::BuiltIn,
-            None => Judge::Compare(Comparison::Usaco),
+    fn judge(
+        &mut self,
+        settings: &Settings,
+        is_built_in: bool,
+        listed: Option<ListedProblem>,
+    ) -> Result<Judge> {
+        Ok(match (&settings.judge, listed.map(ListedProblem::answers)) {
+            (Some(JudgeSpec::Compare(comparison)), _) => Judge::Compare(*comparison),
+            (Some(JudgeSpec::Checker(path)), _) => {
+                let program = self.load_tool(path)?;
+                Judge::Checker(Arc::clone(
+                    self.checkers.entry(path.clone()).or_insert_with(|| Arc::new(Checker::new(program))),
+                ))
+            }
+            _ if is_built_in => Judge::BuiltIn,
+            (None, Some(Answers::Many(checker))) => Judge::Contest(checker),
+            (None, Some(Answers::Real { tolerance })) => Judge::Compare(Comparison::Tolerance(tolerance)),
+            _ => Judge::Compare(Comparison::Usaco),
         })
     }
 }

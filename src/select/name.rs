@@ -4,8 +4,11 @@ use std::collections::HashSet;
 
 use super::Selector;
 use crate::compile::Program;
-use crate::discover::{Case, Folder, NameSource, is_generic, strip_contest, trim_generic_words};
+use crate::discover::{
+    Case, Folder, NameSource, is_generic, strip_contest, strip_copy_number, trim_generic_words,
+};
 use crate::pipeline::{NameOrigin, ProblemName};
+use crate::problems::catalogue::{self, ListedProblem};
 use crate::problems::{self, canonical};
 
 impl Selector {
@@ -38,6 +41,15 @@ impl Selector {
         let declared = own_names.into_iter().find(|name| self.is_declared(name));
         let name = declared.or(solution?.hints.stated().next())?;
         Some(ProblemName { text: canonical(name), origin: NameOrigin::Solution })
+    }
+
+    /// The problem of the catalogue that `--program` names, or else the one whose download the folder is.
+    pub fn listed(&self, folder: &Folder) -> Option<ListedProblem> {
+        self.options
+            .problem
+            .as_deref()
+            .and_then(|name| catalogue::find(strip_copy_number(name)))
+            .or_else(|| folder.listed())
     }
 
     /// A known name, or else what the case or its folder is called. `stems` are those of the sources, in lower case.

@@ -2,6 +2,7 @@
 //!
 //! A case's *project* is the nearest folder around it that holds any source.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use crate::discover::{Case, Contest, Folder, is_generic, own_files_under, strip_
 use crate::disk::parent;
 use crate::pipeline::{NameOrigin, ProblemName};
 use crate::problems::canonical;
+use crate::problems::catalogue::ListedProblem;
 use crate::text::{list, show};
 
 struct SourceFile {
@@ -33,6 +35,10 @@ pub struct Sources {
     problems_in: HashMap<PathBuf, HashSet<String>>,
     /// Sources that another contest's `prob1` has a better claim to, with the real folder that loses.
     denied: HashSet<(usize, PathBuf)>,
+    /// The problems of the catalogue in the run, each with its real folder.
+    listed: Vec<(ListedProblem, PathBuf)>,
+    /// What the other problems in the run are called.
+    other_names: HashSet<String>,
 }
 
 impl Sources {
@@ -48,6 +54,12 @@ impl Sources {
             }
         }
         for folder in folders {
+            match selector.listed(folder) {
+                Some(problem) => sources.listed.push((problem, folder.real.clone())),
+                None => sources
+                    .other_names
+                    .extend(folder.title().map(|title| strip_contest(title).to_lowercase())),
+            }
             if let Some(project) = sources.project_of(folder).map(Path::to_owned) {
                 let named = named_parts(&folder.real, &project).join("/");
                 sources.problems_in.entry(project).or_default().insert(named);
@@ -105,6 +117,34 @@ impl Sources {
         let (mut best, _) = self.nearest_indexes(name, folder);
         best.retain(|&index| !self.denied.contains(&(index, folder.real.clone())));
         best.into_iter().map(|index| &*self.files[index].path).collect()
+    }
+
+    /// The nearest sources that are named for the problem's title or its number.
+    pub fn by_title(&self, problem: ListedProblem, folder: &Folder) -> Vec<&Path> {
+        let mut ranked: Vec<((Reverse<usize>, Evidence), &Path)> = Vec::new();
+        for source in &self.files {
+            let evidence =
+                |problem: ListedProblem| source.clues.evidence_for_listed(problem, Strictness::Exact);
+            let shared = |real: &Path| real.iter().zip(&source.real).take_while(|(a, b)| a == b).count();
+            let Some(own) = evidence(problem) else { continue };
+            // A word or a number that fits another problem as well, and as near, tells nothing.
+            let is_rival = |(other, real): &(ListedProblem, PathBuf)| {
+                *other != problem
+                    && evidence(*other).is_some_and(|theirs| {
+                        theirs < own || (theirs == own && shared(real) >= shared(&folder.real))
+                    })
+            };
+            let is_taken = own != Evidence::Title
+                && source.clues.names.iter().any(|(name, _)| {
+                    self.other_names.contains(name)
+                        || self.listed.iter().any(|(other, _)| other.file_name() == Some(name))
+                });
+            if !is_taken && !self.listed.iter().any(is_rival) {
+                ranked.push(((Reverse(shared(&folder.real)), own), &source.path));
+            }
+        }
+        let best = ranked.iter().map(|&(rank, _)| rank).min();
+        ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, path)| path).collect()
     }
 
     /// With the number of folders that their paths share with `folder`.

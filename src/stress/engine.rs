@@ -13,8 +13,10 @@ use super::shrink::{Counterexample, Shrinker};
 use super::tester::{Failure, Outcome, Tester};
 use super::tools::{Tools, validate};
 use crate::discover::CaseData;
+use crate::execute::Executor;
 use crate::format::{Format, Generator};
 use crate::job::{Job, Surroundings};
+use crate::judge::Judge;
 use crate::pipeline::Plan;
 use crate::schedule::Progress;
 use crate::text::show;
@@ -27,6 +29,7 @@ const TIME_TO_SHRINK_A_TIME_OUT: Duration = Duration::from_secs(10);
 const TIME_TO_SHRINK_BY_FORMAT: Duration = Duration::from_secs(20);
 /// The validator is tried on so many of the smallest tests.
 const TESTS_VALIDATED: usize = 4;
+const CASES_FOR_CHECKER: usize = 3;
 const OFFICIAL: &str = "the official tests";
 
 /// What the command gives the engine.
@@ -144,6 +147,28 @@ impl<'a> Engine<'a> {
         }
         let cause = dropped.last().map_or("", String::as_str);
         bail!("none of {} inputs would do as case {}: {cause}", Inputs::TRIES, index + 1)
+    }
+
+    /// Tries the user's checker on the first inputs, unless it has been tried on tests. Returns any warning.
+    pub fn try_checker(&self, inputs: &Inputs) -> Option<String> {
+        let Judge::Checker(checker) = &self.tester.plan.judge else { return None };
+        if checker.is_tried() {
+            return None;
+        }
+        let (worker, seed) = (&mut *self.setup.workers.worker(), self.setup.seed);
+        let make = |index: usize| {
+            let input = inputs.make(worker, seed, index, 0).ok()?;
+            self.tester.case_of(worker, input).ok()
+        };
+        let cases: Vec<CaseData> = (0..CASES_FOR_CHECKER).filter_map(make).collect();
+        let unjudged = Tester { plan: self.tester.plan.unjudged(), ..self.tester.clone() };
+        let real = cases.iter().filter_map(|case| {
+            match unjudged.try_case(worker, CaseData { answer: None, ..case.clone() }) {
+                Outcome::Passed => Some((case.clone(), worker.buffers.output.clone())),
+                _ => None,
+            }
+        });
+        checker.try_on(&mut Executor::default(), &cases, real)
     }
 
     /// Tries `count` inputs, or as many as there is time for.

@@ -56,7 +56,7 @@ impl Reference {
         let mut reference = Self::new(program);
         reference.solution.limits.time = TIME_LIMIT;
         reference.answers = AnswerPattern::of(tests);
-        let mut plan = Plan { requires_answer: false, ..plan.with_submission(reference.solution.clone()) };
+        let mut plan = Plan { requires_answer: false, ..plan.with_solution(reference.solution.clone()) };
         if let Judge::Compare(Comparison::Usaco) = plan.judge {
             // A trailing blank in an answer is not demanded, so it does no harm here.
             plan.judge = Judge::Compare(Comparison::Tokens);

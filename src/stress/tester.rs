@@ -97,7 +97,14 @@ impl Tester<'_> {
     }
 
     pub fn try_input(&self, worker: &mut Worker, input: Vec<u8>) -> Outcome {
-        self.case_of(worker, input).map_or_else(|outcome| *outcome, |case| self.try_case(worker, case))
+        match self.case_of(worker, input).map_or_else(|outcome| *outcome, |case| self.try_case(worker, case))
+        {
+            Outcome::Failed(failure) if failure.evaluation.judgement.warning.is_some() => Outcome::Dropped(
+                "the built-in checker rejects them or the reference's answers".to_owned(),
+                failure,
+            ),
+            outcome => outcome,
+        }
     }
 
     pub fn try_case(&self, worker: &mut Worker, case: CaseData) -> Outcome {
