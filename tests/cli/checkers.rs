@@ -16,11 +16,12 @@ fn only_exit_codes_1_and_2_blame_the_solution() {
     for (ending, verdict, message) in [
         ("echo too small >&2; exit 1", "wrong-answer", "too small"),
         ("exit 2", "wrong-answer", "the checker rejected it"),
+        ("echo points 0.5 >&2; exit 7", "wrong-answer", "only part of the score"),
         ("exit 3", "error", "the checker failed: exit code 3"),
         ("kill -ABRT $$", "error", "the checker failed: killed by SIGABRT"),
     ] {
-        tree.script("checker", ending)
-            .json("run t/1.in -c 'echo 3' --checker checker")
+        tree.script("checker", &format!("cmp -s $2 $3 && exit 0; {ending}"))
+            .json("run t/1.in -c 'echo 4' --checker checker")
             .gives(verdict)
             .says(message);
     }
@@ -46,6 +47,53 @@ fn a_checker_s_own_exception_or_compile_error_is_an_error() {
 
 #[test]
 fn a_checker_replaces_the_built_in_one_and_needs_no_answer() {
-    let tree = Tree::new(&[("lamps.in", LAMPS), ("checker.rs", "fn main() {}")]);
+    let checker =
+        r#"fn main() { std::process::exit((std::fs::read("output").unwrap() != b"anything\n") as i32) }"#;
+    let tree = Tree::new(&[("lamps.in", LAMPS), ("checker.rs", checker)]);
     tree.json("run . -c 'echo anything' --checker checker.rs").passes(1);
+}
+
+#[test]
+fn a_checker_that_accepts_anything_or_nothing_is_an_error() {
+    let tree = Tree::sums();
+    for (body, reason) in [
+        ("echo WRONG", "accepts an empty output and junk"),
+        ("echo 1.0", "accepts an empty"),
+        ("exit 1", "rejects the answers themselves"),
+    ] {
+        tree.script("c", body)
+            .json("run t -c 'echo 3' --checker c")
+            .gives("error error")
+            .says(reason)
+            .says("checker input output answer");
+    }
+    tree.script("c", "true")
+        .script("g", "echo $1")
+        .run("stress x -c cat --generator g --checker c")
+        .exits(2)
+        .says("proves nothing");
+}
+
+#[test]
+fn each_convention_is_recognised_even_where_the_answer_holds_only_the_optimum() {
+    let tree = Tree::sums();
+    for (body, named) in [
+        (r#"[ "$(cat $2)" = "$(cat $3) because" ]"#, "2 cases"),
+        (r#"[ "$(cat $3)" = "$(cat $2) because" ] && echo 1.0 || echo 0.0"#, "convention of CMS"),
+        (
+            r#"[ "$(cat)" = "$(cat $2) because" ] && exit 42; echo too small >"$3judgemessage.txt"; exit 43"#,
+            "convention of Kattis",
+        ),
+    ] {
+        tree.script("c", body).json("run t -c 'echo 42 because' --checker c").gives("wrong-answer passed");
+        tree.run("run t -c 'echo 42 because' --checker c").says(named);
+    }
+    tree.run("check t --checker c").exits(1).says("too small");
+}
+
+#[test]
+fn a_score_in_either_order_must_be_full_in_both() {
+    let tree = Tree::sums();
+    tree.script("c", r#"[ "$(cat $2)" -le "$(cat $3)" ] && echo 1 || echo 0"#);
+    tree.json("run t -c 'echo 3' --checker c").gives("passed wrong-answer").warns("in either order");
 }

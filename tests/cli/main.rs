@@ -6,6 +6,7 @@ mod support;
 mod answers;
 mod automation;
 mod bad_input;
+mod catalogue;
 #[cfg(unix)]
 mod checkers;
 mod commands;
