@@ -21,9 +21,10 @@ pub struct Diff(pub Vec<Line>);
 #[derive(Debug, Clone)]
 pub enum Line {
     Hunk(String),
-    Same(String),
-    Removed(Vec<Span>),
-    Added(Vec<Span>),
+    /// Each with its number, which for a line of both texts is that in the answer.
+    Same(usize, String),
+    Removed(usize, Vec<Span>),
+    Added(usize, Vec<Span>),
     /// What was left out.
     Note(String),
 }
@@ -113,9 +114,9 @@ impl fmt::Display for Diff {
         for line in &self.0 {
             match line {
                 Line::Hunk(text) => writeln!(out, "{text}")?,
-                Line::Same(text) => writeln!(out, " {text}")?,
-                Line::Removed(spans) => writeln!(out, "-{}", joined(spans))?,
-                Line::Added(spans) => writeln!(out, "+{}", joined(spans))?,
+                Line::Same(_, text) => writeln!(out, " {text}")?,
+                Line::Removed(_, spans) => writeln!(out, "-{}", joined(spans))?,
+                Line::Added(_, spans) => writeln!(out, "+{}", joined(spans))?,
                 Line::Note(text) => writeln!(out, "… {text}")?,
             }
         }
@@ -173,14 +174,24 @@ impl Window<'_> {
 
     fn draw_step(&mut self, step: &DiffOp) {
         let (old, new) = (&self.old[step.old_range()], &self.new[step.new_range()]);
+        let (old_first, new_first) =
+            (self.old_start + step.old_range().start + 1, self.new_start + step.new_range().start + 1);
         if step.tag() == DiffTag::Equal {
-            return self.lines.extend(old.iter().map(|line| Line::Same(joined(&spans(line, None, false)))));
+            let same =
+                |(number, line): (usize, &&[u8])| Line::Same(number, joined(&spans(line, None, false)));
+            return self.lines.extend((old_first..).zip(old).map(same));
         }
         let max_run = self.options.size.bounds().run;
-        let sides = [(old, new, Line::Removed as fn(Vec<Span>) -> Line), (new, old, Line::Added)];
-        for (these, those, kind) in sides {
+        let sides = [
+            (old, new, old_first, Line::Removed as fn(usize, Vec<Span>) -> Line),
+            (new, old, new_first, Line::Added),
+        ];
+        for (these, those, first, kind) in sides {
             for (index, line) in these.iter().enumerate().take(max_run) {
-                self.lines.push(kind(spans(line, those.get(index).copied(), self.options.show_blanks)));
+                self.lines.push(kind(
+                    first + index,
+                    spans(line, those.get(index).copied(), self.options.show_blanks),
+                ));
             }
             if these.len() > max_run {
                 self.lines.push(Line::Note(count(these.len() - max_run, "more line")));
@@ -279,9 +290,9 @@ mod tests {
         };
         let diff = Diff::new(answer.as_bytes().lines(), output.as_bytes().lines(), DiffOptions::default());
         let draw = |line| match line {
-            Line::Hunk(text) | Line::Same(text) | Line::Note(text) => text,
-            Line::Removed(spans) => format!("-{}", marked(spans)),
-            Line::Added(spans) => format!("+{}", marked(spans)),
+            Line::Hunk(text) | Line::Same(_, text) | Line::Note(text) => text,
+            Line::Removed(_, spans) => format!("-{}", marked(spans)),
+            Line::Added(_, spans) => format!("+{}", marked(spans)),
         };
         diff.0.into_iter().map(draw).collect()
     }

@@ -108,6 +108,7 @@ impl<'a> Job<'a> {
             output: None,
             warnings: Vec::new(),
             usage: None,
+            input_bytes: 0,
             short_input: None,
             shown_output: None,
             is_shared_case: self.subfolder.is_some(),
@@ -174,6 +175,7 @@ impl<'a> Job<'a> {
         if judgement.verdict.status() == Status::Failed && !judgement.shared {
             job_result.result.short_input = short(&worker.input);
         }
+        job_result.result.input_bytes = worker.input.len();
         self.explain(&mut job_result.result);
         job_result
     }

@@ -109,6 +109,10 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+pub fn have_same_tokens(first: &[u8], second: &[u8]) -> bool {
+    Tokens::new(first).map(|token| token.bytes).eq(Tokens::new(second).map(|token| token.bytes))
+}
+
 /// How a text that should hold one token a line is cut into rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spacing {

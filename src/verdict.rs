@@ -157,6 +157,7 @@ pub struct CaseResult<'a> {
     pub output: Option<PathBuf>,
     pub warnings: Vec<String>,
     pub usage: Option<Usage>,
+    pub input_bytes: usize,
     /// The input itself, if the case failed and the input is short.
     pub short_input: Option<String>,
     /// The output itself, if it is all that there is to report.

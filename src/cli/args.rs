@@ -14,7 +14,8 @@ use crate::select::Shard;
 const RUN_HELP: &str = "\
 Examples:
   cowbatch run tests/                        solve each *.in under tests/
-  cowbatch run paint.zip -s paint.cpp        try your solution on a download
+  cowbatch run paint.cpp --watch             run its own tests on every save
+  cowbatch run paint.zip paint.cpp           try your solution on a download
   cowbatch run tests/ -s a.cpp -s b.py       two solutions side by side
   cowbatch run tests/ --solutions src/       many problems, one summary
   cowbatch run t/ --answers 'key/{}.res'     answers in a layout of your own
@@ -61,6 +62,12 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
+    /// Save a problem's samples as tests of a source: paste its page
+    #[command(after_help = "Example:\n  cowbatch add paint.cpp && cowbatch run paint.cpp")]
+    Add {
+        /// The tests are saved beside this source, as NAME.1.in, NAME.1.ans and so on
+        source: PathBuf,
+    },
     /// Solve every case, write its output, judge it and show diffs
     #[command(after_help = RUN_HELP)]
     Run(Run),
@@ -138,6 +145,9 @@ pub struct Run {
     pub judging: JudgeFlags,
     #[command(flatten)]
     pub automation: Automation,
+    /// Run again whenever the source or a test changes
+    #[arg(long, help_heading = "Your solution")]
+    pub watch: bool,
 }
 
 #[derive(Args)]
@@ -205,7 +215,7 @@ pub struct Accept {
 
 #[derive(Args, Default)]
 pub struct Cases {
-    /// A folder, an input, a quoted glob or a .zip
+    /// A folder, an input, a quoted glob or a .zip; for `run`, `debug` and `list`, also your source
     #[arg(value_name = "PATH", default_value = "cases")]
     pub paths: Vec<PathBuf>,
     /// The problem's name, in place of the one in each case's path
@@ -345,7 +355,7 @@ pub struct Stress {
     /// Keep the failing input and its answer in DIR
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
-    /// A program that is given a seed as its argument and prints an input
+    /// A program, perhaps with arguments, that is given a seed after them and prints an input
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
     #[command(flatten)]

@@ -16,7 +16,7 @@ use crate::problems::canonical;
 use crate::select::{Config, JudgeSpec, ProgramSpec, Settings};
 use crate::text::{decode_lossy, printable, show};
 
-const DEFAULT_PATH: &str = "cowbatch.toml";
+pub const DEFAULT_PATH: &str = "cowbatch.toml";
 const BACKSLASH_HINT: &str = r"put a path with backslashes in single quotes, as in 'src\paint.cpp'";
 
 /// The parser's words for what it expected, and plainer ones.
@@ -38,7 +38,13 @@ const PLAIN_WORDS: [(&str, &str); 10] = [
 struct File {
     inputs: Option<Pattern>,
     answers: Option<Pattern>,
-    require_answers: bool,
+    require_answers: Option<bool>,
+    time_limit: Option<Seconds>,
+    memory_limit: Option<Megabytes>,
+    io: Option<Io>,
+    compare: Option<CompareMode>,
+    tolerance: Option<Tolerance>,
+    checker: Option<PathBuf>,
     programs: BTreeMap<Spanned<String>, ProblemSection>,
     languages: BTreeMap<Spanned<String>, LanguageSettings>,
 }
@@ -75,8 +81,33 @@ pub fn load(named: Option<&Path>) -> Result<Config> {
         )
     })?;
 
-    let File { inputs, answers, require_answers, programs, languages } = file;
-    let mut config = Config { inputs, answers, require_answers, ..Config::default() };
+    let File {
+        inputs,
+        answers,
+        programs,
+        languages,
+        require_answers,
+        time_limit,
+        memory_limit,
+        io,
+        compare,
+        tolerance,
+        checker,
+    } = file;
+    let general = ProblemSection {
+        solution: None,
+        time_limit,
+        memory_limit,
+        io,
+        compare,
+        tolerance,
+        checker,
+        require_answers,
+    };
+    let general = general
+        .settings(disk::parent(path))
+        .with_context(|| place(text.find("compare").or(text.find("checker")).unwrap_or(0)))?;
+    let mut config = Config { inputs, answers, general, ..Config::default() };
     for (name, section) in programs {
         let at = place(name.span().start);
         let settings = section.settings(disk::parent(path)).context(at.clone())?;

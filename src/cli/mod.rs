@@ -9,6 +9,7 @@ mod values;
 use anyhow::Result;
 
 use self::args::{Cases, JudgeFlags, Running};
+pub use self::config::DEFAULT_PATH as DEFAULT_CONFIG;
 use self::values::{Megabytes, Seconds, comparison};
 use crate::discover::SearchOptions;
 use crate::select::{Config, JudgeSpec, Options, ProgramSpec, Settings};

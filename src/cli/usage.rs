@@ -10,13 +10,13 @@ use super::args::Cli;
 use crate::text::printable;
 
 const GROUPS: [(&str, &[&str]); 3] = [
-    ("For students:", &["run", "debug", "stress"]),
+    ("For students:", &["add", "run", "debug", "stress"]),
     ("For coaches and problem setters:", &["grade", "gen", "accept"]),
     ("For scripts:", &["list", "check", "solve", "completions"]),
 ];
 
 const ENDING: &str = "\
-Example: cowbatch run paint_bronze_dec15.zip -s paint.cpp
+Example: cowbatch run paint_bronze_dec15.zip paint.cpp
 `cowbatch COMMAND --help` lists a command's options.
 Exit codes: 0 all is well, 1 a case failed, 2 trouble, 130 interrupted.";
 
@@ -32,7 +32,9 @@ pub fn command() -> Command {
     }
     // `list` takes all the options of `run`, so that one word turns either command into the other.
     let hide_unused = |list: Command| {
-        list.mut_arg("junit", |arg| arg.hide(true)).mut_arg("fail_fast", |arg| arg.hide(true))
+        list.mut_arg("junit", |arg| arg.hide(true))
+            .mut_arg("fail_fast", |arg| arg.hide(true))
+            .mut_arg("watch", |arg| arg.hide(true))
     };
     command.help_template(page + "\n" + ENDING).mut_subcommand("list", hide_unused)
 }
@@ -57,12 +59,7 @@ pub fn improved(mut error: clap::Error) -> clap::Error {
             || word.contains(['.', '/', '\\'])
             || ["cases", "test", "tests"].contains(&word.as_str()))
     {
-        let path = if crate::discover::is_source(word.as_ref()) {
-            vec!["TESTS", "-s", word]
-        } else {
-            vec![word.as_str()]
-        };
-        let line = super::shell::command_line(["run"].into_iter().chain(path).map(OsString::from));
+        let line = super::shell::command_line(["run", word].map(OsString::from));
         error.remove(ContextKind::SuggestedSubcommand);
         error.insert(
             ContextKind::Suggested,

@@ -47,6 +47,7 @@ impl Context {
         words.extend(paths.iter().map(OsString::from));
         if let Some(source) = plan.solution().and_then(|solution| solution.program.source.as_ref())
             && typed("command").next().is_none()
+            && !paths.contains(&&*source.given_path)
         {
             words.extend(["-s".into(), source.given_path.clone().into()]);
         }

@@ -1,18 +1,16 @@
 //! What the commands that take PATHs share: from the PATHs to a list of jobs.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 
 use super::Context;
+use crate::cli;
 use crate::cli::args::{Cases, ToolFlags};
-use crate::cli::{self, shell};
 use crate::compile::{self, Program};
-use crate::discover::{self, SearchOptions, Suite};
-use crate::disk::parent;
+use crate::discover::{self, Folder, SearchOptions, Suite};
 use crate::job::{Job, ProblemId};
 use crate::schedule::Progress;
 use crate::select::{Assignment, Assignments, Options, Selector, Shard};
@@ -32,23 +30,26 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(cases: &Cases, options: Options, context: &Context) -> Result<Self> {
-        let search = cli::search(cases, &options.config);
-        let mut selector = Selector::new(Options {
-            problem: cases.program.clone(),
-            diff_size: context.diff_size(),
-            ..options
-        })?;
-        let suite = discover::find(&search, &context.workers);
-        if suite.folders.is_empty()
-            && let Some(source) = search.paths.iter().find(|path| selector.is_source(path))
-        {
-            bail!(source_as_path(source));
-        }
+        Self::of(&cli::search(cases, &options.config), Vec::new(), cases.program.clone(), options, context)
+    }
+
+    /// `more` are folders of cases that no path leads to.
+    pub fn of(
+        search: &SearchOptions,
+        more: Vec<Folder>,
+        problem: Option<String>,
+        options: Options,
+        context: &Context,
+    ) -> Result<Self> {
+        let mut selector = Selector::new(Options { problem, diff_size: context.diff_size(), ..options })?;
+        let mut suite = discover::find(search, &context.workers);
+        suite.folders.extend(more);
+        suite.renumber();
         context.console.warn_all(&suite.warnings);
         let mut assignments = selector.assign(&suite)?;
         context.console.warn_all(&assignments.warnings);
         let trouble =
-            if suite.folders.is_empty() { Some(no_cases(&search)) } else { assignments.trouble.take() };
+            if suite.folders.is_empty() { Some(no_cases(search)) } else { assignments.trouble.take() };
         Ok(Self { selector, suite, assignments, trouble })
     }
 
@@ -85,11 +86,15 @@ impl Batch {
 }
 
 pub fn load_tools(flags: &ToolFlags, generator: Option<&Path>, selector: &mut Selector) -> Result<Tools> {
-    let mut load = |path: Option<&Path>| path.map(|path| selector.load_tool(path)).transpose();
+    let (generator, generator_arguments) =
+        generator.map(|value| selector.load_generator(value)).transpose()?.unzip();
+    let mut load = |path: &Option<PathBuf>| path.as_ref().map(|path| selector.load_tool(path)).transpose();
+    let (reference, validator) = (load(&flags.reference)?, load(&flags.validator)?);
     Ok(Tools {
-        generator: load(generator)?,
-        reference: load(flags.reference.as_deref())?,
-        validator: load(flags.validator.as_deref())?,
+        generator,
+        generator_arguments: generator_arguments.unwrap_or_default(),
+        reference,
+        validator,
     })
 }
 
@@ -101,28 +106,6 @@ pub fn no_cases(search: &SearchOptions) -> String {
             "no cases found in {paths}; an input is called X.in or I.1, unless --inputs says otherwise"
         ),
     }
-}
-
-/// For `cowbatch run mine.cpp`.
-fn source_as_path(source: &Path) -> String {
-    let mut near = discover::tests_near(parent(source));
-    if near.is_empty() {
-        near = discover::tests_near(Path::new(""));
-    }
-    let stem = source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    near.sort_by_key(|tests| !tests.to_string_lossy().to_lowercase().contains(&stem));
-    let command = std::env::args_os().find(|word| word == "debug").unwrap_or_else(|| "run".into());
-    let tests = near.first().map_or_else(|| OsString::from("TESTS"), |tests| tests.into());
-    let line = shell::command_line([command, tests, "-s".into(), source.into()]);
-    let others = if near.len() > 1 {
-        format!("\nother tests nearby: {}", list(near[1..].iter().map(show)))
-    } else {
-        String::new()
-    };
-    format!(
-        "{} is a solution, not a test; name the tests, and give the solution with -s:\n  {line}{others}",
-        show(source)
-    )
 }
 
 /// Compiles the jobs' programs side by side, and says whether there are any.

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::batch::{Batch, load_tools};
+use super::batch::load_tools;
 use super::checker_trial::{run_unjudged, try_checkers};
-use super::{Context, written};
+use super::{Context, targets, written};
 use crate::cli::args::{Debug, ReportFormat};
 use crate::compile::{self, Program};
 use crate::diagnose::{Builds, DebugResult, Investigation, ReferenceAnswers};
@@ -28,7 +28,7 @@ const TIME_FOR_EACH_SOLUTION: Duration = Duration::from_secs(27);
 pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     let options =
         Options { sources_dir: args.solutions.clone(), ..cli::options(&args.running, &args.judging)? };
-    let mut batch = Batch::new(&args.cases, options, context)?;
+    let mut batch = targets::batch(&args.cases, options, context)?;
     if let Some(trouble) = &batch.trouble {
         bail!("{trouble}");
     }

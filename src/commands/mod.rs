@@ -1,6 +1,7 @@
 //! The commands, one to a file, and the way from the command line to one of them.
 
 mod accept;
+mod add;
 mod advice;
 mod batch;
 mod check;
@@ -13,6 +14,8 @@ mod reports;
 mod run;
 mod solve;
 mod stress;
+mod targets;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -75,6 +78,8 @@ fn dispatch(command: &Subcommand, context: &Context) -> Result<Status> {
         "only `grade` has --format csv"
     );
     match command {
+        Subcommand::Add { source } => add::add(source, context),
+        Subcommand::Run(args) if args.watch => watch::watch(args, context),
         Subcommand::Run(args) => run::run(args, context),
         Subcommand::Debug(args) => debug::debug(args, context),
         Subcommand::Stress(args) => stress::stress(args, context),

@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
-use super::Context;
 use super::batch::{Batch, FolderCloser, compile};
 use super::checker_trial::{run_unjudged, try_checkers};
 use super::reports::{QUICK_CHUNK, Reports};
+use super::{Context, targets};
 use crate::cli::args::Run;
 use crate::cli::{self, shell};
 use crate::discover::{self, Case};
+use crate::execute::stderr_excerpt;
 use crate::job::{Job, JobResult};
 use crate::judge::{Comparison, Judge};
 use crate::schedule::Progress;
@@ -25,6 +26,8 @@ use crate::{disk, interrupt};
 
 /// Of a lone case without an answer, so many lines of output are shown.
 const OUTPUT_LINES: usize = 40;
+/// In a run of no more cases than this, standard error is shown for those that pass too.
+const FEW_CASES: usize = 5;
 /// So many folders are searched for an answer that was not used.
 const MAX_FOLDERS_SEARCHED: usize = 20;
 
@@ -74,7 +77,7 @@ pub fn batch(args: &Run, context: &Context) -> Result<Batch> {
         skip_unknown: args.automation.skip_unknown,
         ..options
     };
-    let mut batch = Batch::new(&args.cases, options, context)?;
+    let mut batch = targets::batch(&args.cases, options, context)?;
     batch.suite.folders.iter_mut().for_each(|folder| folder.out_is_output = args.overwrite);
     Ok(batch)
 }
@@ -108,6 +111,9 @@ impl<'a> Runner<'a> {
         };
         if self.is_lone_case && job_result.result.judgement.verdict == Verdict::Solved {
             job_result.result.shown_output = Some(excerpt(&worker.buffers.output, OUTPUT_LINES));
+        }
+        if self.jobs.len() <= FEW_CASES && job_result.result.judgement.verdict.is_fine() {
+            job_result.result.judgement.stderr = stderr_excerpt(&job_result.stderr);
         }
         if self.fail_fast || job.subfolder.is_some() {
             let held = (std::mem::take(&mut worker.input), std::mem::take(&mut worker.buffers.output));
@@ -221,7 +227,10 @@ fn unused_answer(job: &Job) -> Option<String> {
 fn debug_command(job: &Job, jobs: &[Job], args: &Run, context: &Context) -> String {
     let is_own = |other: &Job| other.plan.solver_name() == job.plan.solver_name();
     if !args.running.solution.is_empty() || jobs.iter().all(is_own) {
-        return context.debug_command(&Vec::from_iter(args.cases.paths.iter().map(|path| &**path)), job.plan);
+        return context.debug_command(
+            &Vec::from_iter(context.typed_paths(&args.cases).iter().map(|path| &**path)),
+            job.plan,
+        );
     }
     let (folder, input) = (&job.folder.path, job.input_path());
     let own_cases = jobs.iter().filter(|other| other.folder.id == job.folder.id && is_own(other)).count();

@@ -48,7 +48,7 @@ pub fn stress(args: &Stress, context: &Context) -> Result<Status> {
     let mut selector = Selector::new(options)?;
     context.console.warn_all(selector.tolerance_warnings());
     if args.generator.is_none() {
-        problems::require(name).context("this needs --like or a --generator, and a --reference")?;
+        problems::require(name).context("this needs --like or a --generator")?;
     }
     let plan = selector
         .plan(Some(ProblemName::given(name)), catalogue::find(name), solution)
@@ -59,12 +59,8 @@ pub fn stress(args: &Stress, context: &Context) -> Result<Status> {
     run(engine, plan.problem().unwrap_or(name), args, context)
 }
 
-/// Fails if there is no solution, or nothing to judge it by.
 fn compile_all(plan: &Plan, tools: &Tools, context: &Context) -> Result<()> {
     ensure!(!matches!(plan.solver, Solver::BuiltIn), NO_SOLUTION);
-    let is_built_in = plan.problem().and_then(problems::find).is_some();
-    let can_judge = is_built_in || tools.reference.is_some() || plan.judge.stands_alone();
-    ensure!(can_judge, "there is nothing to judge by; give a --reference or a --checker");
     interrupt::catch()?;
     compile::prepare_all(&context.workers, &Vec::from_iter(plan.programs().chain(tools.programs())), || ());
     Ok(())
@@ -106,6 +102,7 @@ fn run(mut engine: Engine, name: &str, args: &Stress, context: &Context) -> Resu
         rerun: path.as_ref().map(|path| context.command_for_saved("run", path, plan)),
         seed,
         tried: searched.tried,
+        checks_answers: engine.tester.checks_answers(),
         failed: searched.failed,
         replay: replay(args, seed, if searched.is_out_of_time { searched.made } else { count }),
         saved: path,

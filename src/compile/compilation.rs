@@ -20,8 +20,8 @@ use super::source::Source;
 use super::{java, toolchain};
 use crate::disk::here;
 use crate::execute::os::{self, Invocation, ProcessLimits, ProcessResult, Termination};
-use crate::execute::{Executor, MB, STDERR_LINES};
-use crate::text::{as_on_grader, excerpt, show};
+use crate::execute::{Executor, MB, STDERR_LINES, excerpt_with_cause};
+use crate::text::{as_on_grader, printable, show};
 use crate::verdict::{Judgement, Verdict};
 
 /// In a build's folder: what the compiler said.
@@ -34,6 +34,7 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
     file_size: 2048 * MB,
     stderr: 64 << 10,
 };
+const USACO_STANDARD: &str = "-std=c++17";
 const LIBCXX_CHECKS: &str = "libcxx-checks.h";
 const KEEP_STDERR: &str = "keep-stderr.h";
 const OWN_HEADERS: [(&str, &str); 3] = [
@@ -119,7 +120,13 @@ impl<'a> Compilation<'a> {
         }
 
         if attempt.has_failed() {
-            return Err(self.failure(&attempt));
+            let mut error = self.failure(&attempt);
+            if error.judgement.verdict == Verdict::CompileError
+                && let Some(advice) = self.newer_standard(executor)
+            {
+                error.judgement.message.get_or_insert_default().push_str(&advice);
+            }
+            return Err(error);
         }
         let CompilerRun { draft, messages, .. } = attempt;
         fs::write(draft.path().join(MESSAGES), messages).context("cannot write to the build folder")?;
@@ -127,6 +134,24 @@ impl<'a> Compilation<'a> {
             Some(files) => entry.keep(draft, &files),
             None => BuildDir::Temporary(draft),
         })
+    }
+
+    /// What to tell the user, if the source compiles as C++20.
+    fn newer_standard(&self, executor: &mut Executor) -> Option<String> {
+        if self.profile != Profile::Release || !self.language.compile.contains(USACO_STANDARD) {
+            return None;
+        }
+        let compile = self.language.compile.replace(USACO_STANDARD, "-std=c++20");
+        let mut language = self.language.clone();
+        language.compile.clone_from(&compile);
+        let newer = Compilation::new(self.source, &language, self.profile, 1).ok()?;
+        if newer.attempt(executor, None, None).ok()?.has_failed() {
+            return None;
+        }
+        Some(format!(
+            " as C++17, though it does as C++20. USACO's grader would refuse it. To use C++20 here, put this line in cowbatch.toml: languages.cpp.compile = '{}'",
+            printable(compile.as_bytes())
+        ))
     }
 
     fn is_javac(&self) -> bool {
@@ -293,7 +318,7 @@ impl<'a> Compilation<'a> {
         let judgement = Judgement::new(Verdict::CompileError, format!("{name} {cause}"));
         BuildError {
             judgement: Box::new(Judgement {
-                stderr: Some(excerpt(&attempt.messages, 2 * STDERR_LINES).into()),
+                stderr: Some(excerpt_with_cause(&attempt.messages, 2 * STDERR_LINES).into()),
                 ..judgement
             }),
             messages: attempt.messages.to_str_lossy().into_owned(),

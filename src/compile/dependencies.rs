@@ -101,6 +101,28 @@ impl CommandFiles {
     }
 }
 
+/// `source`, and each source of its language beside it whose name it holds, as an import or a class, and so on.
+pub fn modules_named(source: &Path) -> Vec<PathBuf> {
+    let beside = parent(source).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let has_modules =
+        source.extension().is_some_and(|ending| ["py", "java", "rs"].iter().any(|known| ending == *known));
+    let mut others: Vec<PathBuf> = beside
+        .filter(|path| has_modules && path.extension() == source.extension() && path != source)
+        .collect();
+    let (mut found, mut next) = (vec![source.to_owned()], 0);
+    while let Some(text) = found.get(next).map(|path| text_of(path)) {
+        let words: BTreeSet<&str> =
+            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+        found.extend(
+            others.extract_if(.., |path| {
+                words.contains(&*path.file_stem().unwrap_or_default().to_string_lossy())
+            }),
+        );
+        next += 1;
+    }
+    found
+}
+
 fn text_of(file: &Path) -> String {
     decode_lossy(&disk::read(file).unwrap_or_default())
 }

@@ -16,6 +16,7 @@ mod source;
 mod toolchain;
 
 pub use self::cache::unpack;
+pub use self::command::split as split_command;
 pub use self::hints::{Hints, is_data_file, is_plain_name};
 pub use self::java::{classes as java_classes, has_main as has_java_main};
 pub use self::language::{LanguageId, LanguageSettings, Languages};

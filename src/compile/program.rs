@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use super::cache::BuildDir;
 use super::command::{self, split};
 use super::compilation::{BuildError, Compilation, MESSAGES, binary_in};
+use super::dependencies::{CommandFiles, modules_named};
 use super::hints::Hints;
 use super::language::{Language, LanguageId, Languages, fill};
 use super::precompile::Precompiler;
@@ -158,6 +159,18 @@ impl Program {
     /// USACO's limits for its language.
     pub fn default_limits(&self) -> Limits {
         Limits { time: self.language.time_limit, ..Limits::USACO }
+    }
+
+    /// Its source, and each file near that which it may read or would read if it were there.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let Some(source) = &self.source else { return Vec::new() };
+        let named =
+            CommandFiles::of(&split(&self.language.compile).unwrap_or_default(), &self.language.folder);
+        let mut files: Vec<PathBuf> =
+            named.header_places(&source.path).into_iter().chain(named.files).collect();
+        files.extend(self.hints.data_files.iter().map(|(_, path)| path.clone()));
+        files.extend(modules_named(&source.path));
+        files
     }
 
     /// Compiles it, unless that has been done.

@@ -85,6 +85,8 @@ impl<'a> Investigation<'a> {
             DebugResult { label: program.label.clone(), source, notes, ..DebugResult::default() };
         if runs.iter().any(|run| run.verdict() == Verdict::CompileError) {
             result.findings.extend(compiler::error(&self.solution.program));
+            let message = runs[0].result.judgement.message.clone();
+            result.notes.extend(message.filter(|message| message.contains("C++20")));
         } else if !interrupt::requested() {
             result.notes.extend(builds.fall_back_without_sanitizers(self.setup.workers));
             let mut by_size: Vec<&CaseRun> = runs.iter().collect();

@@ -11,6 +11,7 @@ use crate::verdict::{Judgement, Verdict};
 
 const NEEDS_REFERENCE: &str = "to shrink the failing test, add --reference FILE; USACO's published solution or a brute force can serve as one";
 
+const SHORT_INPUT_BYTES: usize = 100;
 const NOT_LEARNT: &str = "the failing test was not shrunk, since the input format could not be learnt";
 
 impl<'a> Investigation<'a> {
@@ -18,6 +19,10 @@ impl<'a> Investigation<'a> {
     pub(super) fn make_small(&self, suspect: &Suspect<'a>, result: &mut DebugResult) -> anyhow::Result<()> {
         let job = suspect.job;
         let case = job.read_case(&mut self.setup.workers.worker())?;
+        // An input that is short, or a failure whose cause is known, needs no advice on how to shrink it.
+        let wants_advice = case.input.len() > SHORT_INPUT_BYTES;
+        let has_cause =
+            result.findings.iter().any(|finding| !finding.is_warning && finding.kind != Kind::WrongAnswer);
         let mut engine = Engine::like(&job, self.setup)?;
         if engine.tester.built_in.is_some() {
             engine.tester.reference = None;
@@ -38,7 +43,9 @@ impl<'a> Investigation<'a> {
             return Ok(());
         }
         let Some(format) = &engine.format else {
-            result.notes.extend(faults.format.map(|reason| format!("{NOT_LEARNT}: {reason}")));
+            result.notes.extend(
+                faults.format.filter(|_| wants_advice).map(|reason| format!("{NOT_LEARNT}: {reason}")),
+            );
             return Ok(());
         };
         result.format = Some((format.describe(), format.test_count));
@@ -46,6 +53,14 @@ impl<'a> Investigation<'a> {
         let isolated = subtests::isolate(format, &engine.tests, &engine.tester, &case, self.setup.workers);
         let start = isolated.as_ref().map_or(case, |isolated| isolated.failure.case.clone());
         let shrunk = self.shrink(&engine, suspect, start.clone(), &mut result.notes);
+        if shrunk.is_none()
+            && self.setup.tools.reference.is_none()
+            && suspect.is_wrong_answer()
+            && wants_advice
+            && !has_cause
+        {
+            result.notes.push(NEEDS_REFERENCE.to_owned());
+        }
         let is_unchanged = shrunk.as_ref().is_none_or(|found| found.failure.case.input == start.input);
         result.small_input = match (&isolated, shrunk) {
             (Some(isolated), _) if is_unchanged => {
@@ -80,9 +95,6 @@ impl<'a> Investigation<'a> {
         let has_answers = tester.built_in.is_some() || tester.reference.is_some();
         let by_answers = has_answers && suspect.is_wrong_answer();
         if !by_answers && suspect.crash.is_none() && suspect.verdict != Verdict::RuntimeError {
-            if self.setup.tools.reference.is_none() {
-                notes.push(NEEDS_REFERENCE.to_owned());
-            }
             return None;
         }
         // A crash needs no answer, so a slow reference is asked only at the end.

@@ -7,7 +7,7 @@ use super::entry::{Entry, Kind};
 use super::layout::AnswerSource;
 use crate::problems;
 use crate::text::{decode, show};
-use crate::tokens::Tokens;
+use crate::tokens::have_same_tokens;
 
 #[derive(Clone, Copy)]
 pub struct FoundAnswer<'c> {
@@ -48,7 +48,10 @@ impl Folder {
                 return Ok(Some(rival));
             }
             let [first, second] = [best, rival].map(|answer| show(self.path_of(answer.entry)));
-            ensure!(may_be_copy || agree(into, &other), "the answers {first} and {second} disagree");
+            ensure!(
+                may_be_copy || have_same_tokens(&decode(into), &decode(&other)),
+                "the answers {first} and {second} disagree"
+            );
         }
         Ok(Some(best))
     }
@@ -114,9 +117,4 @@ impl Folder {
 
 fn must_agree(source: AnswerSource) -> bool {
     matches!(source, AnswerSource::Named | AnswerSource::TwinNamed | AnswerSource::Expected)
-}
-
-fn agree(first: &[u8], second: &[u8]) -> bool {
-    let (first, second) = (decode(first), decode(second));
-    Tokens::new(&first).map(|token| token.bytes).eq(Tokens::new(&second).map(|token| token.bytes))
 }

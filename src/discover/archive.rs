@@ -72,7 +72,7 @@ impl ZipIndex {
         if inside.iter().any(is_hidden) {
             return;
         }
-        let (path, mut kind) = (self.path.join(inside), Kind::Zipped(number));
+        let (path, mut kind) = (self.path.join(inside), Kind::Packed(number));
         for step in path.ancestors() {
             let is_known = self.folders.contains_key(parent(step));
             let entry = Entry::new(step.file_name().unwrap_or_default(), kind);
@@ -107,7 +107,7 @@ pub fn read_all(path: &Path, max_bytes: u64) -> anyhow::Result<Vec<(PathBuf, Vec
     let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     for (folder, entries) in &index.folders {
         for entry in entries {
-            let Kind::Zipped(number) = entry.kind else { continue };
+            let Kind::Packed(number) = entry.kind else { continue };
             let size = zip.by_index_raw(number as usize)?.size();
             anyhow::ensure!(size <= room, "it unpacks to more than {} MB", max_bytes >> 20);
             room -= size;

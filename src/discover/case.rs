@@ -89,11 +89,12 @@ impl Suite {
 }
 
 impl Folder {
-    /// The zip that it is in.
+    /// The zip or the editor's file that it is in. Nothing is written there.
     pub fn archive(&self) -> Option<&Path> {
         match &self.storage {
             Storage::Disk => None,
             Storage::Zip(zip) => Some(&zip.path),
+            Storage::Memory(origin, _) => Some(origin),
         }
     }
 
@@ -160,8 +161,12 @@ pub struct Reader {
 impl Reader {
     /// Replaces the contents of `into` with those of the file.
     pub fn read(&mut self, folder: &Folder, entry: &Entry, into: &mut Vec<u8>) -> Result<()> {
-        match (entry.kind, folder.archive()) {
-            (Kind::Zipped(index), Some(zip)) => self.archive.read(zip, index as usize, into),
+        match (entry.kind, &folder.storage) {
+            (Kind::Packed(index), Storage::Zip(zip)) => self.archive.read(&zip.path, index as usize, into),
+            (Kind::Packed(index), Storage::Memory(_, files)) => {
+                into.clone_from(&files[index as usize]);
+                Ok(())
+            }
             _ => self.disk.read(folder.holder(entry), &entry.name, into),
         }
         .with_context(|| format!("cannot read {}", show(folder.path_of(entry))))

@@ -24,8 +24,8 @@ pub enum Kind {
     File,
     Link,
     Folder,
-    /// With its index in the zip.
-    Zipped(u32),
+    /// With its index in the zip, or among the files in memory.
+    Packed(u32),
 }
 
 impl Entry {

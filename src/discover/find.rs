@@ -261,7 +261,7 @@ impl FolderReader<'_> {
             other_files.iter().filter(|entry| entry.kind != Kind::Folder && self.is_wanted(&entry.name))
         {
             let path = listing.path.join(&*entry.name);
-            if is_zip(&path) && matches!(entry.kind, Kind::Zipped(_)) {
+            if is_zip(&path) && matches!(entry.kind, Kind::Packed(_)) {
                 warnings.push(format!(
                     "passed over {}; to include a zip in a zip, unpack the outer one",
                     show(&path)

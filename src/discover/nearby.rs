@@ -1,14 +1,16 @@
 //! Looking around for what the user may have meant.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::archive::{ZipIndex, is_zip};
 use super::case::{Case, Folder};
-use super::entry::{Entry, Kind, flat};
+use super::entry::{Entry, Kind};
 use super::guess::Guesser;
-use super::layout::{ACTUAL_ENDING, is_input, may_be_data, strip_ending};
-use super::pair::answer_folders;
+use super::layout::{ACTUAL_ENDING, is_input, may_be_data, strip_copy_number, strip_ending};
+use super::pair::{answer_folders, natural};
 use super::storage::zip_listings;
+use super::walk::own_files_under;
 use crate::disk::parent;
 
 /// No more folders than this are looked into.
@@ -57,18 +59,26 @@ fn subfolders(folder: &Path, entries: &[Entry]) -> Vec<PathBuf> {
     entries.iter().filter(|entry| entry.kind == Kind::Folder).map(|entry| folder.join(&*entry.name)).collect()
 }
 
-/// The zips and folders of tests in `folder`, and `folder` itself if it has inputs.
-pub fn tests_near(folder: &Path) -> Vec<PathBuf> {
-    let has_inputs =
-        |path: &Path| flat(path).is_ok_and(|entries| entries.iter().any(|entry| is_input(&entry.name)));
-    let entries = flat(folder).unwrap_or_default();
-    let mut paths: Vec<PathBuf> = subfolders(folder, &entries);
-    paths.extend(entries.iter().map(|entry| folder.join(&*entry.name)).filter(|path| is_zip(path)));
-    paths.sort();
-    paths.insert(0, crate::disk::here(folder).to_owned());
-    paths.truncate(MAX_FOLDERS);
-    paths.retain(|path| if path.is_dir() { has_inputs(path) } else { has_tests(path) });
+/// The paths without those that only repeat another: a zip beside its unpacked copy, or a browser's second download.
+pub fn without_copies(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let download = |path: &Path| {
+        let name = if is_zip(path) { path.file_stem() } else { path.file_name() };
+        path.with_file_name(strip_copy_number(&name.unwrap_or_default().to_string_lossy()).to_lowercase())
+    };
+    paths.sort_by_key(|path| (is_zip(path), path.as_os_str().len()));
+    let mut seen: HashSet<PathBuf> = HashSet::new();
+    paths.retain(|path| seen.insert(download(path)));
+    paths.sort_by(|a, b| natural(a.as_os_str().as_encoded_bytes(), b.as_os_str().as_encoded_bytes()));
     paths
+}
+
+/// Whether a zip or a folder holds inputs, at any depth.
+pub fn holds_tests(path: &Path) -> bool {
+    if is_zip(path) {
+        has_tests(path)
+    } else {
+        own_files_under(path).any(|file| file.file_name().is_some_and(is_input))
+    }
 }
 
 /// Whether the zip holds inputs in any known layout.

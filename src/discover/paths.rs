@@ -138,8 +138,8 @@ impl Paths {
     fn list_picked(&mut self, paths: &[PathBuf]) {
         for (path, Picked { storage, names, typed }) in std::mem::take(&mut self.picked) {
             let real = match &storage {
-                Storage::Disk => here(&path).canonicalize(),
                 Storage::Zip(zip) => Ok(zip.real_path(&path)),
+                _ => here(&path).canonicalize(),
             };
             let listing = match real.and_then(|real| Ok((real, storage.list(&path)?))) {
                 Ok((real, entries)) => Listing { path, real, storage, entries },

@@ -12,6 +12,8 @@ pub enum Storage {
     #[default]
     Disk,
     Zip(Arc<ZipIndex>),
+    /// The file that they were read from, and the contents by their index.
+    Memory(PathBuf, Arc<Vec<Vec<u8>>>),
 }
 
 impl Storage {
@@ -19,6 +21,7 @@ impl Storage {
         match self {
             Self::Disk => entry::flat(folder),
             Self::Zip(zip) => Ok(zip.entries(folder).to_vec()),
+            Self::Memory(..) => Ok(Vec::new()),
         }
     }
 
@@ -26,6 +29,7 @@ impl Storage {
         match self {
             Self::Disk => entry::file(path),
             Self::Zip(zip) => zip.file(path),
+            Self::Memory(..) => None,
         }
     }
 }

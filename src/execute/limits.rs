@@ -5,12 +5,13 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::os::{ProcessLimits, ProcessResult, Termination, crash_name};
+use super::stderr::stderr_excerpt;
 use crate::disk::MAX_BYTES;
-use crate::text::excerpt;
 use crate::verdict::{Judgement, Verdict};
 
 pub const MB: u64 = 1 << 20;
-pub const STDERR_LINES: usize = 12;
+/// Writing more than this to standard error, a piece at a time, takes a good part of a time limit.
+const MUCH_STDERR: u64 = 100_000;
 
 /// What runtimes say when they are refused memory.
 const OUT_OF_MEMORY: [&str; 4] =
@@ -51,7 +52,7 @@ impl Limits {
 /// `None` if the program ended well and within its limits.
 pub fn failure(result: &ProcessResult, limits: Limits, imposed: ProcessLimits) -> Option<Judgement> {
     let (time, memory) = (limits.time.as_secs_f64(), limits.memory_mb);
-    let (verdict, message) = match result.termination {
+    let (verdict, mut message) = match result.termination {
         Termination::FileTooLarge => {
             (Verdict::OutputLimit, format!("wrote more than {} MB", limits.output_mb))
         }
@@ -73,10 +74,11 @@ pub fn failure(result: &ProcessResult, limits: Limits, imposed: ProcessLimits) -
         Termination::Exited(code) => (Verdict::RuntimeError, format!("exit code {code}")),
         Termination::Crashed(code) => (Verdict::RuntimeError, crash_name(code)),
     };
+    if verdict == Verdict::TimeLimit && result.stderr_bytes > MUCH_STDERR {
+        let written = result.stderr_bytes as f64 / MB as f64;
+        message += &format!(
+            "; it wrote {written:.1} MB to standard error, which takes time, so remove the debug prints"
+        );
+    }
     Some(Judgement { stderr: stderr_excerpt(&result.stderr), ..Judgement::new(verdict, message) })
-}
-
-pub fn stderr_excerpt(stderr: &[u8]) -> Option<Box<str>> {
-    let text = stderr.trim_ascii_end();
-    if text.is_empty() { None } else { Some(excerpt(text, STDERR_LINES).into()) }
 }

@@ -12,6 +12,7 @@
 
 mod limits;
 pub mod os;
+mod stderr;
 
 use std::ffi::OsString;
 use std::fs;
@@ -24,8 +25,9 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 use tempfile::TempDir;
 
-pub use self::limits::{Limits, MB, STDERR_LINES, failure, stderr_excerpt};
+pub use self::limits::{Limits, MB, failure};
 use self::os::{Invocation, ProcessLimits, ProcessResult, Request, SCRATCH_PREFIX, Spawner, Termination};
+pub use self::stderr::{STDERR_LINES, excerpt_with_cause, stderr_excerpt};
 use crate::disk::{self, Disk, parent};
 use crate::text::{show, tail};
 

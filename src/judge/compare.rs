@@ -215,6 +215,8 @@ pub fn spacing_cause(output: &[u8]) -> &'static str {
     }
 }
 
+/// Of a line with more bytes than this, a message names only the word that differs.
+const LONG_LINE: usize = 32;
 /// Numbers that agree within this error differ only in late digits.
 const LATE_DIGITS: f64 = 1e-4;
 const TOLERANCE_HINT: &str = "the numbers differ only in late digits; if the statement allows an error, give it, as in `--tolerance 1e-6`";
@@ -224,9 +226,24 @@ pub const TOKENS_HINT: &str = "`--compare tokens` ignores whitespace, though the
 
 fn expected_but_found(wanted: Option<&[u8]>, found: Option<&[u8]>) -> String {
     let name = |text: Option<&[u8]>| text.map_or_else(|| "the end of the output".to_owned(), quote);
-    match (name(wanted), name(found)) {
-        (wanted, found) if wanted == found => format!("the text that starts with {wanted} differs"),
-        (wanted, found) => format!("expected {wanted}, found {found}"),
+    let tokens = |line: Option<&[u8]>| {
+        Vec::from_iter(Tokens::new(line.unwrap_or_default()).map(|token| token.bytes.to_vec()))
+    };
+    let (own, right) = (tokens(found), tokens(wanted));
+    let is_long = wanted.zip(found).is_some_and(|(wanted, found)| wanted.len().max(found.len()) > LONG_LINE);
+    let at = own.iter().zip(&right).take_while(|(own, right)| own == right).count();
+    match (right.get(at), own.get(at)) {
+        (Some(right), Some(own)) if is_long && quote(right) == quote(own) => {
+            let letter = right.iter().zip(own).take_while(|(a, b)| a == b).count();
+            format!("word {} differs from its character {} on", at + 1, letter + 1)
+        }
+        (None, None) => format!("expected {}, found {}", name(wanted), name(found)),
+        (right, own) if is_long => {
+            let [right, own] = [right, own]
+                .map(|word| word.map_or_else(|| "the end of the line".to_owned(), |word| quote(word)));
+            format!("word {}: expected {right}, found {own}", at + 1)
+        }
+        _ => format!("expected {}, found {}", name(wanted), name(found)),
     }
 }
 

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
+use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use super::Verbosity;
-use super::style::{RED, YELLOW, paint};
+use super::style::{RED, YELLOW, paint, wrapped};
 use crate::schedule::Progress;
 use crate::text::count;
 
@@ -41,19 +42,26 @@ impl Console {
 
     /// Standard output for text with colours in it.
     pub fn styled(&self) -> impl Write + Send {
-        BufWriter::new(Stdout { stream: AutoStream::new(io::stdout(), self.colour), console: self })
+        let stream = AutoStream::new(io::stdout(), self.colour);
+        BufWriter::new(Stdout { stream, console: self, width: terminal_width(&Term::stdout()) })
+    }
+
+    /// Empties the screen, if standard output is one.
+    pub fn clear(&self) {
+        if Term::stdout().is_term() {
+            let _ = Term::stdout().clear_screen();
+        }
     }
 
     /// The terminal's width, or the usual one in a pipe.
     pub fn width(&self) -> usize {
         let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        let measured = console::Term::stdout().size_checked().map(|(_, columns)| columns.into());
-        measured.or(stated).unwrap_or(80)
+        terminal_width(&Term::stdout()).or(stated).unwrap_or(80)
     }
 
     /// Standard output for bytes that must not be touched.
     pub fn raw(&self) -> impl Write + Send {
-        BufWriter::with_capacity(64 << 10, Stdout { stream: io::stdout(), console: self })
+        BufWriter::with_capacity(64 << 10, Stdout { stream: io::stdout(), console: self, width: None })
     }
 
     /// Whether anything has gone to standard output.
@@ -101,7 +109,7 @@ impl Console {
 
     /// A line on standard error. If that is closed, there is nowhere to complain.
     pub fn say(&self, line: impl Display) {
-        let line = format!("{line}\n");
+        let line = fitted(&format!("{line}\n"), terminal_width(&Term::stderr()));
         let _ = self.bar.suspend(|| AutoStream::new(io::stderr(), self.colour).write_all(line.as_bytes()));
     }
 }
@@ -139,17 +147,45 @@ impl Progress for Console {
     }
 }
 
+fn terminal_width(stream: &Term) -> Option<usize> {
+    stream.size_checked().map(|(_, columns)| columns.into())
+}
+
+/// Breaks long lines between words, as a terminal would not. Users' data and commands to paste stay whole.
+fn fitted(text: &str, width: Option<usize>) -> String {
+    let Some(width) = width else { return text.to_owned() };
+    let fit = |line: &str| {
+        let is_kept_whole = line.starts_with("    ")
+            || line.contains("cowbatch debug")
+            || line.contains("cowbatch run")
+            || line.contains("cowbatch stress");
+        if is_kept_whole || console::measure_text_width(line.trim_end()) <= width {
+            return line.to_owned();
+        }
+        let words = line.trim_start_matches(' ');
+        wrapped(words.trim_end_matches('\n'), &line[..line.len() - words.len()], width)
+    };
+    text.split_inclusive('\n').map(fit).collect()
+}
+
 /// Keeps clear of the progress bar. A reader that has gone, as `head` does, is no error: the run
 /// goes on to its true exit code.
 struct Stdout<'a, S> {
     stream: S,
     console: &'a Console,
+    /// The terminal's, if prose is to be wrapped to it.
+    width: Option<usize>,
 }
 
 impl<S: Write> Write for Stdout<'_, S> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.console.has_printed.store(true, Ordering::Relaxed);
-        match self.console.bar.suspend(|| self.stream.write_all(bytes).and_then(|()| self.stream.flush())) {
+        let text = self.width.and(str::from_utf8(bytes).ok()).map(|text| fitted(text, self.width));
+        match self.console.bar.suspend(|| {
+            self.stream
+                .write_all(text.as_ref().map_or(bytes, String::as_bytes))
+                .and_then(|()| self.stream.flush())
+        }) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
             _ => Ok(bytes.len()),
         }

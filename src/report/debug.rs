@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::diff::Sides;
 use super::json::{Json, Record};
 use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, table, wrapped};
@@ -64,13 +65,16 @@ fn one_solution(
     };
     if let Some(case) = result.results.iter().find(is_unexplained) {
         judgement::headline(out, &show(&case.input), &case.judgement, None)?;
-        judgement::details(out, &case.judgement, None, ["the answer", "the output"])?;
+        judgement::details(out, &case.judgement, None, Sides::NEUTRAL)?;
     }
     for finding in &result.findings {
         writeln!(out)?;
         draw_finding(out, result, finding, verbosity, width)?;
     }
-    if let Some((lines, tests)) = &result.format {
+    // The format is shown so that an input made from it can be checked.
+    if let Some((lines, tests)) = &result.format
+        && (result.small_input.is_some() || verbosity == Verbosity::Verbose)
+    {
         writeln!(
             out,
             "\n{}",
@@ -131,8 +135,7 @@ fn draw_finding(
         _ if finding.kind == Kind::TimeLimit => draw_timings(out, &result.timings)?,
         // Where there is no small input, the test itself is the best evidence.
         Some(case) if result.small_input.is_none() && finding.location.is_none() => {
-            let answer = case.answer.as_ref().map_or_else(|| "a right answer".to_owned(), show);
-            judgement::details(out, &case.judgement, case.short_input.as_deref(), [&answer, "the output"])?;
+            judgement::details(out, &case.judgement, case.short_input.as_deref(), Sides::YOURS)?;
         }
         _ => {}
     }

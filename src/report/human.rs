@@ -4,22 +4,36 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::diff::Sides;
 use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, YELLOW, counts, paint};
 use super::{Report, Summary, Verbosity, judgement};
 use crate::text::{count, show};
 use crate::verdict::{CaseResult, Verdict};
 
-/// Without `-v`, so many failures come with their details, and then the first of each row.
+/// Without `-v`, so many disagreements between solutions come with their diff.
 const MAX_IN_FULL: usize = 10;
 /// Without `-v` or `-q`, failures after so many are only counted.
 const MAX_LISTED: usize = 100;
+
+/// A failure, drawn but not yet written.
+struct Waiting {
+    /// Its row, its verdict and its hint.
+    kind: (usize, Verdict, Option<&'static str>),
+    input_bytes: usize,
+    headline: Vec<u8>,
+    /// Only the smallest failure of its kind keeps them.
+    details: Option<Vec<u8>>,
+}
 
 pub struct Human<'a, W> {
     out: W,
     verbosity: Verbosity,
     /// The rows that are not drawn yet: one for each solution of the case at hand.
     rows: Vec<Row<'a>>,
+    /// Their failures, which wait until the smallest of each kind is known.
+    waiting: Vec<Waiting>,
+    has_left_out_details: bool,
     last_input: PathBuf,
     failures: usize,
     disagreements: usize,
@@ -35,6 +49,8 @@ impl<'a, W: Write> Human<'a, W> {
             out,
             verbosity,
             rows: Vec::new(),
+            waiting: Vec::new(),
+            has_left_out_details: false,
             last_input: PathBuf::new(),
             failures: 0,
             disagreements: 0,
@@ -58,7 +74,22 @@ impl<'a, W: Write> Human<'a, W> {
         Ok(self.rows.len() - 1)
     }
 
+    /// Writes the failures that wait. Those with details come last, where the eye is.
+    fn write_failures(&mut self) -> io::Result<()> {
+        self.waiting
+            .sort_by_key(|failure| failure.details.as_ref().is_some_and(|details| !details.is_empty()));
+        for failure in std::mem::take(&mut self.waiting) {
+            self.out.write_all(&failure.headline)?;
+            self.out.write_all(&failure.details.unwrap_or_default())?;
+            if let Some(hint) = failure.kind.2.filter(|hint| self.hinted.insert(hint)) {
+                judgement::hint(&mut self.out, hint)?;
+            }
+        }
+        Ok(())
+    }
+
     fn end_rows(&mut self) -> io::Result<()> {
+        self.write_failures()?;
         for row in std::mem::take(&mut self.rows) {
             if self.verbosity != Verbosity::Quiet {
                 row.draw(&mut self.out)?;
@@ -76,43 +107,40 @@ impl<'a, W: Write> Human<'a, W> {
         !result.judgement.shared || self.said.insert((scope, result.judgement.message.clone()))
     }
 
-    fn headline(&mut self, result: &CaseResult, is_repeat: bool) -> io::Result<()> {
-        let subject = match result.solver.solution() {
-            Some(solution) if result.is_shared_case => format!("{} ({solution})", show(&result.input)),
-            _ => show(&result.input),
-        };
-        let bare = result.judgement.verdict.into();
-        judgement::headline(
-            &mut self.out,
-            &subject,
-            if is_repeat { &bare } else { &result.judgement },
-            result.usage,
-        )
-    }
-
-    fn failure(&mut self, result: &CaseResult, is_first_of_row: bool) -> io::Result<()> {
+    fn failure(&mut self, result: &CaseResult, row: usize) -> io::Result<()> {
         self.failures += 1;
-        if self.verbosity == Verbosity::Normal && self.failures > MAX_LISTED {
+        let kind = (row, result.judgement.verdict, result.judgement.hint);
+        let is_wanted = self.failures <= MAX_LISTED || self.verbosity == Verbosity::Verbose;
+        let shown = self.waiting.iter_mut().find(|other| other.kind == kind && other.details.is_some());
+        let is_smallest = match shown {
+            None => is_wanted,
+            Some(shown) => {
+                self.has_left_out_details |= result.short_input.is_some()
+                    || result.judgement.diff.is_some()
+                    || result.judgement.stderr.is_some();
+                shown.details.take_if(|_| result.input_bytes < shown.input_bytes).is_some()
+            }
+        };
+        if !is_wanted && !is_smallest && self.verbosity == Verbosity::Normal {
+            self.has_left_out_details = true;
             return Ok(());
         }
-        self.headline(result, false)?;
-        let is_in_full = self.failures <= MAX_IN_FULL
-            || (is_first_of_row && self.failures <= MAX_LISTED)
-            || self.verbosity == Verbosity::Verbose;
-        if is_in_full || result.judgement.shared {
-            let answer = result.answer.as_ref().map_or_else(|| "a right answer".into(), show);
-            let output = result.output.as_ref().map_or_else(|| "the output".into(), show);
+        let mut failure =
+            Waiting { kind, input_bytes: result.input_bytes, headline: Vec::new(), details: None };
+        headline(&mut failure.headline, result, false)?;
+        if is_smallest || result.judgement.shared {
+            let is_yours =
+                result.solver.solution().is_some() && result.judgement.verdict != Verdict::BadAnswer;
+            let sides = if is_yours { Sides::YOURS } else { Sides::NEUTRAL };
             judgement::details(
-                &mut self.out,
+                failure.details.insert(Vec::new()),
                 &result.judgement,
                 result.short_input.as_deref(),
-                [&answer, &output],
+                sides,
             )?;
         }
-        if let Some(hint) = result.judgement.hint.filter(|hint| self.hinted.insert(hint)) {
-            judgement::hint(&mut self.out, hint)?;
-        }
-        Ok(())
+        self.waiting.push(failure);
+        if self.verbosity == Verbosity::Verbose { self.write_failures() } else { Ok(()) }
     }
 
     fn disagreement(&mut self, result: &CaseResult, other: &str) -> io::Result<()> {
@@ -120,17 +148,17 @@ impl<'a, W: Write> Human<'a, W> {
         if self.disagreements > MAX_IN_FULL && self.verbosity != Verbosity::Verbose {
             return Ok(());
         }
-        self.headline(result, false)?;
+        headline(&mut self.out, result, false)?;
         judgement::details(
             &mut self.out,
             &result.judgement,
             None,
-            [other, result.solver.solution().unwrap_or_default()],
+            Sides([other, result.solver.solution().unwrap_or_default()]),
         )
     }
 
     fn notes(&mut self, summary: &Summary) -> io::Result<()> {
-        if self.verbosity != Verbosity::Verbose && self.failures > MAX_IN_FULL {
+        if self.has_left_out_details {
             writeln!(self.out, "{}", paint(DIM, "-v shows every failure in full"))?;
         }
         if let Some(command) = &summary.debug_command {
@@ -153,21 +181,33 @@ impl<'a, W: Write> Human<'a, W> {
     }
 }
 
+fn headline(out: &mut impl Write, result: &CaseResult, is_repeat: bool) -> io::Result<()> {
+    let subject = match result.solver.solution() {
+        Some(solution) if result.is_shared_case => format!("{} ({solution})", show(&result.input)),
+        _ => show(&result.input),
+    };
+    let bare = result.judgement.verdict.into();
+    judgement::headline(out, &subject, if is_repeat { &bare } else { &result.judgement }, result.usage)
+}
+
 impl<'a, W: Write + Send> Report<'a> for Human<'a, W> {
     fn case(&mut self, result: &CaseResult<'a>) -> io::Result<()> {
         let row = self.row_for(result)?;
         self.rows[row].add(result);
         self.outs_as_answers += usize::from(result.answer_is_out);
         if !result.judgement.verdict.is_fine() && self.is_news(result) {
-            let is_first_of_row = !std::mem::replace(&mut self.rows[row].has_failed, true);
-            self.failure(result, is_first_of_row)?;
+            self.failure(result, row)?;
         } else if let Some(other) = result.disagrees_with {
             self.disagreement(result, other)?;
-        } else if self.verbosity != Verbosity::Quiet && result.shown_output.is_some() {
-            self.headline(result, false)?;
+        } else if self.verbosity != Verbosity::Quiet
+            && result.judgement.verdict.is_fine()
+            && (result.shown_output.is_some() || result.judgement.stderr.is_some())
+        {
+            headline(&mut self.out, result, false)?;
             judgement::block(&mut self.out, "output", result.shown_output.as_deref())?;
+            judgement::block(&mut self.out, "stderr", result.judgement.stderr.as_deref())?;
         } else if self.verbosity == Verbosity::Verbose {
-            self.headline(result, result.judgement.shared)?;
+            headline(&mut self.out, result, result.judgement.shared)?;
         } else {
             return Ok(());
         }

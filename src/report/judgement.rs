@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use anstyle::Style;
-
-use super::style::{BOLD, CYAN, DIM, GREEN, RED, colour_of, paint};
-use crate::diff::{Diff, Line, Span};
+use super::diff::{self, Sides};
+use super::style::{BOLD, CYAN, DIM, colour_of, paint};
 use crate::verdict::{Judgement, Usage};
 
 /// "wrong-answer cases/lamps/3.in: line 2: lamp 7 must be OFF"
@@ -38,16 +36,17 @@ pub fn megabytes(usage: Usage) -> String {
     format!("{} MB", usage.peak_kib.div_ceil(1024))
 }
 
-/// The input, the diff between the two `sides` (answer, output), and what else the program wrote.
+/// The input, the diff, and what else the program wrote.
 pub fn details(
     out: &mut impl Write,
     judgement: &Judgement,
     input: Option<&str>,
-    sides: [&str; 2],
+    sides: Sides,
 ) -> io::Result<()> {
     block(out, "input", input)?;
     if let Some(diff) = judgement.diff.as_ref().filter(|diff| !diff.0.is_empty()) {
-        draw_diff(out, diff, sides)?;
+        writeln!(out, "  {}", paint(DIM, "difference:"))?;
+        diff::draw(out, diff, sides)?;
     }
     block(out, "printed", judgement.stdout.as_deref())?;
     block(out, "stderr", judgement.stderr.as_deref())
@@ -63,29 +62,16 @@ pub fn block(out: &mut impl Write, title: &str, text: Option<&str>) -> io::Resul
     text.lines().try_for_each(|line| writeln!(out, "    {line}"))
 }
 
-fn draw_diff(out: &mut impl Write, diff: &Diff, [answer, output]: [&str; 2]) -> io::Result<()> {
-    writeln!(out, "  {}", paint(RED, format_args!("--- {answer}")))?;
-    writeln!(out, "  {}", paint(GREEN, format_args!("+++ {output}")))?;
-    diff.0.iter().try_for_each(|line| match line {
-        Line::Hunk(text) => writeln!(out, "  {}", paint(CYAN, text)),
-        Line::Same(text) => writeln!(out, "   {text}"),
-        Line::Removed(spans) => draw_change(out, '-', RED, spans),
-        Line::Added(spans) => draw_change(out, '+', GREEN, spans),
-        Line::Note(text) => writeln!(out, "  {}", paint(DIM, format_args!("… {text}"))),
-    })
-}
-
-fn draw_change(out: &mut impl Write, sign: char, colour: Style, spans: &[Span]) -> io::Result<()> {
-    write!(out, "  {}", paint(colour, sign))?;
-    for Span { changed, text } in spans {
-        write!(out, "{}", paint(if *changed { colour.bold().invert() } else { colour }, text))?;
-    }
-    writeln!(out)
-}
-
-/// The details without colour, for reports that are not read in a terminal.
+/// The details without colour and with the unified diff, for reports that programs read.
 pub fn plain_details(judgement: &Judgement, input: Option<&str>) -> String {
-    let mut drawn = Vec::new();
-    let _ = details(&mut drawn, judgement, input, ["answer", "output"]);
+    let (mut drawn, diff) = (Vec::new(), judgement.diff.as_ref().map(ToString::to_string));
+    let parts = [
+        ("input", input),
+        ("diff", diff.as_deref()),
+        ("printed", judgement.stdout.as_deref()),
+        ("stderr", judgement.stderr.as_deref()),
+    ];
+    // Writing to memory cannot fail.
+    let _ = parts.into_iter().try_for_each(|(title, text)| block(&mut drawn, title, text));
     anstream::adapter::strip_str(&String::from_utf8_lossy(&drawn)).to_string()
 }

@@ -1,7 +1,9 @@
 //! Results turned into bytes. Each report goes onto a `Write`, and none of them judges.
 
+pub mod add;
 mod console;
 pub mod debug;
+mod diff;
 pub mod grade;
 mod human;
 pub mod json;

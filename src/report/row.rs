@@ -20,7 +20,6 @@ pub struct Row<'a> {
     marks: Vec<Verdict>,
     /// The slowest time and the highest memory, which may be of two cases.
     worst: Option<Usage>,
-    pub has_failed: bool,
 }
 
 impl<'a> Row<'a> {
@@ -34,7 +33,6 @@ impl<'a> Row<'a> {
             tally: Tally::default(),
             marks: Vec::new(),
             worst: None,
-            has_failed: false,
         }
     }
 

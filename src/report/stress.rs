@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::diff::Sides;
 use super::json::{Json, Record};
 use super::style::{BOLD, CYAN, DIM, GREEN, paint};
 use super::{Verbosity, judgement};
@@ -20,6 +21,7 @@ pub struct StressResult<'a> {
     /// How many cases were tried, not counting those of shrinking, and how many of them failed.
     pub tried: usize,
     pub failed: usize,
+    pub checks_answers: bool,
     pub ending: Ending,
     /// The learnt format, if one was used.
     pub format: Vec<String>,
@@ -34,6 +36,14 @@ pub struct StressResult<'a> {
 }
 
 impl StressResult<'_> {
+    fn gaps(&self) -> Vec<String> {
+        let mut sentences = self.dropped.sentences();
+        if !self.checks_answers {
+            sentences
+                .push("answers were not checked, since there is no --reference and no --checker".to_owned());
+        }
+        sentences
+    }
     pub fn status(&self) -> Status {
         match self.ending {
             Ending::NothingFound => Status::Fine,
@@ -48,8 +58,10 @@ pub fn human(mut out: impl Write, result: &StressResult, verbosity: Verbosity) -
     let ending = match &result.ending {
         Ending::NothingFound => {
             if verbosity != Verbosity::Quiet {
-                dropped(&mut out, result.dropped)?;
-                writeln!(out, "{} in {tried} (seed {seed})", paint(GREEN, "nothing found"))?;
+                gaps(&mut out, result)?;
+                let outcome =
+                    if result.checks_answers { "nothing found" } else { "no crash and no time-out" };
+                writeln!(out, "{} in {tried} (seed {seed})", paint(GREEN, outcome))?;
             }
             return out.flush();
         }
@@ -67,7 +79,7 @@ pub fn human(mut out: impl Write, result: &StressResult, verbosity: Verbosity) -
             "found a failing input"
         }
     };
-    dropped(&mut out, result.dropped)?;
+    gaps(&mut out, result)?;
     writeln!(out, "{} {}", paint(DIM, "replay:"), result.replay)?;
     writeln!(out, "{} after {tried} (seed {seed})", paint(BOLD, ending))?;
     out.flush()
@@ -88,12 +100,10 @@ pub(super) fn counterexample(
         .try_for_each(|command| writeln!(out, "{} {command}", paint(DIM, "until it is fixed, this fails:")))
 }
 
-fn dropped(out: &mut impl Write, dropped: &Dropped) -> io::Result<()> {
-    dropped
-        .sentences()
-        .iter()
-        .try_for_each(|sentence| writeln!(out, "{} {sentence}", paint(CYAN, "note:")))?;
-    let Some(Failure { case, evaluation }) = &dropped.example else { return Ok(()) };
+/// What was not tried or not checked.
+fn gaps(out: &mut impl Write, result: &StressResult) -> io::Result<()> {
+    result.gaps().iter().try_for_each(|sentence| writeln!(out, "{} {sentence}", paint(CYAN, "note:")))?;
+    let Some(Failure { case, evaluation }) = &result.dropped.example else { return Ok(()) };
     let title = format!("the first, where {}", evaluation.judgement.message.as_deref().unwrap_or_default());
     judgement::block(out, &title, Some(&excerpt(&case.input, DROPPED_LINES)))?;
     judgement::block(out, "stderr", evaluation.judgement.stderr.as_deref())
@@ -103,14 +113,14 @@ fn failure(out: &mut impl Write, subject: &str, failure: &Failure) -> io::Result
     let (case, evaluation) = (&failure.case, &failure.evaluation);
     judgement::headline(out, subject, &evaluation.judgement, evaluation.usage)?;
     let input = if case.input.is_empty() { None } else { Some(excerpt(&case.input, INPUT_LINES)) };
-    judgement::details(out, &evaluation.judgement, input.as_deref(), ["a right answer", "the output"])?;
+    judgement::details(out, &evaluation.judgement, input.as_deref(), Sides::YOURS)?;
     evaluation.judgement.hint.iter().try_for_each(|hint| judgement::hint(out, hint))
 }
 
 pub fn json(out: impl Write, result: &StressResult) -> io::Result<()> {
     let (mut json, mut tally) = (Json::new(out), Tally::default());
     for _ in result.failed..result.tried {
-        tally.add(Verdict::Passed);
+        tally.add(if result.checks_answers { Verdict::Passed } else { Verdict::Solved });
     }
     let (failure, notes) = match &result.ending {
         Ending::NothingFound => (None, &[][..]),
@@ -131,7 +141,7 @@ pub fn json(out: impl Write, result: &StressResult) -> io::Result<()> {
         failure.map(|failure| String::from_utf8_lossy(&failure.case.input)).filter(|input| !input.is_empty());
     let further = serde_json::json!({
         "seed": result.seed, "tried": result.tried, "input_text": input, "replay": result.replay,
-        "format": result.format, "notes": Vec::from_iter(notes.iter().cloned().chain(result.dropped.sentences())),
+        "format": result.format, "notes": Vec::from_iter(notes.iter().cloned().chain(result.gaps())),
     "dropped": result.dropped.total(), "repeated": result.dropped.repeated,
     });
     json.end(&tally, &further)

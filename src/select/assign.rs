@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::matcher::{SourceClues, Strictness};
 use super::sources::Sources;
 use super::{ProgramSpec, Selector};
 use crate::discover::{Case, Folder, Suite};
 use crate::pipeline::{Plan, ProblemName, Solver};
+use crate::problems;
 use crate::problems::catalogue::ListedProblem;
 use crate::text::show;
 
@@ -35,6 +37,8 @@ type Shared = Arc<[Assignment]>;
 struct Assigner<'a> {
     selector: &'a mut Selector,
     sources: Sources,
+    /// Of the source that stood among the paths.
+    implied: Option<SourceClues>,
     /// `None` for a choice that nothing can solve.
     known: HashMap<(Choice, Option<ListedProblem>), Option<Shared>>,
     has_matched_source: bool,
@@ -46,8 +50,14 @@ impl Selector {
             Some(top) => Sources::under(top, self, &suite.folders)?,
             None => Sources::default(),
         };
+        let implied = match &self.options.solutions[..] {
+            [ProgramSpec::File(path)] if self.options.is_solution_implied => {
+                Some(SourceClues::read(path, path))
+            }
+            _ => None,
+        };
         let mut assigner =
-            Assigner { selector: self, sources, known: HashMap::new(), has_matched_source: false };
+            Assigner { selector: self, sources, implied, known: HashMap::new(), has_matched_source: false };
         let found: Vec<Vec<Option<Shared>>> =
             suite.folders.iter().map(|folder| assigner.folder(folder)).collect();
         let Assigner { sources, has_matched_source, .. } = assigner;
@@ -70,7 +80,13 @@ impl Selector {
             }
             by_case.push(self.with_unknown(folder, found, &sources));
         }
-        let warnings = self.selection_warnings(suite, &by_case);
+        let mut warnings = self.selection_warnings(suite, &by_case);
+        let is_built_in = |list: &Shared| matches!(list[0].plan.solver, Solver::BuiltIn);
+        if let [ProgramSpec::File(source)] = &self.options.solutions[..]
+            && by_case.iter().flatten().any(is_built_in)
+        {
+            warnings.push(format!("{} is not named for the built-in problem, so the built-in solver ran; to run it as a solution, put -s before it", show(source)));
+        }
         Ok(Assignments { by_case, warnings, trouble })
     }
 
@@ -122,6 +138,13 @@ impl Assigner<'_> {
     }
 
     fn choose(&mut self, folder: &Folder, case: &Case, listed: Option<ListedProblem>) -> Choice {
+        if let Some(clues) = &self.implied
+            && let Some(name) = self.selector.problem_name(folder, case, None, |_| false)
+            && problems::find(&name.text).is_some()
+            && clues.evidence(&name.text, Strictness::Exact).is_none()
+        {
+            return vec![(Some(name), None)];
+        }
         if !self.selector.options.solutions.is_empty() {
             let solutions = self.selector.options.solutions.clone();
             return solutions.into_iter().map(|solution| self.named_by(solution, folder, case)).collect();

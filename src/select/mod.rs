@@ -3,6 +3,7 @@
 mod assign;
 mod matcher;
 mod name;
+mod own_tests;
 mod settings;
 mod shard;
 mod sources;
@@ -16,9 +17,10 @@ use anyhow::Result;
 
 pub use self::assign::{Assignment, Assignments};
 pub use self::matcher::{Evidence, SourceClues, Strictness, find_words, words};
+pub use self::own_tests::own_tests;
 pub use self::settings::{Config, JudgeSpec, ProgramSpec, Settings};
 pub use self::shard::Shard;
-use crate::compile::{LanguageId, Program};
+use crate::compile::{LanguageId, Program, split_command};
 use crate::diff::DiffSize;
 use crate::execute::Limits;
 use crate::judge::{Checker, Comparison, Judge};
@@ -35,6 +37,8 @@ pub struct Options {
     pub problem: Option<String>,
     /// `--solution` and `--command`.
     pub solutions: Vec<ProgramSpec>,
+    /// The solution stood among the paths, so it displaces a built-in solver only if it is named for that problem.
+    pub is_solution_implied: bool,
     /// `--solutions`.
     pub sources_dir: Option<PathBuf>,
     /// These win over the configuration.
@@ -45,6 +49,21 @@ pub struct Options {
     /// The outputs exist, so no solver is needed.
     pub needs_no_solver: bool,
     pub diff_size: DiffSize,
+}
+
+impl Options {
+    fn all_settings(&self) -> impl Iterator<Item = &Settings> {
+        self.config.problems.values().chain([&self.flags, &self.config.general])
+    }
+
+    /// The sources and checkers that the options name.
+    pub fn programs(&self) -> Vec<ProgramSpec> {
+        let checkers = self.all_settings().filter_map(Settings::checker).cloned().map(ProgramSpec::File);
+        checkers
+            .chain(self.all_settings().filter_map(|settings| settings.solution.clone()))
+            .chain(self.solutions.clone())
+            .collect()
+    }
 }
 
 pub struct Selector {
@@ -104,14 +123,25 @@ impl Selector {
         self.load(&ProgramSpec::File(path.to_owned()), None)
     }
 
+    /// A generator, which may come with arguments. A value that names a file is never split.
+    pub fn load_generator(&mut self, value: &Path) -> Result<(Arc<Program>, Vec<String>)> {
+        let mut words = if value.exists() { Vec::new() } else { split_command(&value.to_string_lossy())? };
+        if words.len() < 2 {
+            return Ok((self.load_tool(value)?, Vec::new()));
+        }
+        if !Path::new(&words[0]).is_file() && !self.is_source(words[0].as_ref()) {
+            return Ok((self.load(&ProgramSpec::Command(value.to_string_lossy().into()), None)?, Vec::new()));
+        }
+        Ok((self.load_tool(words.remove(0).as_ref())?, words))
+    }
+
     pub fn is_source(&self, path: &Path) -> bool {
         self.options.config.languages.of_source(path).is_some()
     }
 
     /// Whether the file is a checker, and so no solution.
     pub fn is_checker(&self, path: &Path) -> bool {
-        let mut checkers =
-            self.options.config.problems.values().chain([&self.options.flags]).filter_map(Settings::checker);
+        let mut checkers = self.options.all_settings().filter_map(Settings::checker);
         checkers.any(|checker| same_file::is_same_file(checker, path).unwrap_or(false))
     }
 
@@ -120,7 +150,7 @@ impl Selector {
     }
 
     /// The plan for a problem, with `solution` if that is chosen already. `None` if nothing can solve it.
-    /// A flag goes before the problem's section, and that before the catalogue.
+    /// A flag goes before the problem's section, that before the catalogue, and that before a general setting.
     pub fn plan(
         &mut self,
         name: Option<ProblemName>,
@@ -157,7 +187,8 @@ impl Selector {
         let Options { strict, diff_size, .. } = self.options;
         let reads_input = strict || matches!(solver, Solver::BuiltIn) || judge.is_built_in();
         let built_in = if reads_input { built_in } else { None };
-        let requires_answer = settings.require_answers.unwrap_or(self.options.config.require_answers);
+        let requires_answer =
+            settings.require_answers.or(self.options.config.general.require_answers).unwrap_or(false);
         Some(Plan { name, listed, built_in, solver, judge, strict, requires_answer, diff_size })
     }
 
@@ -179,7 +210,9 @@ impl Selector {
             return Ok(Solver::Given);
         }
         let Some(solution) = &settings.solution else { return Ok(Solver::BuiltIn) };
-        let memory_mb = settings.memory_mb.or(listed.and_then(ListedProblem::memory_mb));
+        let general = self.options.config.general.clone();
+        let memory_mb =
+            settings.memory_mb.or(listed.and_then(ListedProblem::memory_mb)).or(general.memory_mb);
         let program = self.load(solution, memory_mb)?;
         let usual = program.default_limits();
         let of_python = listed
@@ -189,9 +222,9 @@ impl Selector {
         let raised = listed
             .and_then(ListedProblem::time_limit)
             .map(|time| time.mul_f64(usual.time.div_duration_f64(Limits::USACO.time)));
-        let time = settings.time_limit.or(of_python).or(raised).unwrap_or(usual.time);
+        let time = settings.time_limit.or(of_python).or(raised).or(general.time_limit).unwrap_or(usual.time);
         let limits = Limits { time, memory_mb: memory_mb.unwrap_or(usual.memory_mb), ..usual };
-        Ok(Solver::User(Solution::new(program, limits, settings.io.unwrap_or_default())))
+        Ok(Solver::User(Solution::new(program, limits, settings.io.or(general.io).unwrap_or_default())))
     }
 
     fn judge(
@@ -200,7 +233,10 @@ impl Selector {
         is_built_in: bool,
         listed: Option<ListedProblem>,
     ) -> Result<Judge> {
-        Ok(match (&settings.judge, listed.map(ListedProblem::answers)) {
+        let answers = listed.map(ListedProblem::answers);
+        let has_own_judge = is_built_in || matches!(answers, Some(Answers::Many(_) | Answers::Real { .. }));
+        let general = if has_own_judge { None } else { self.options.config.general.judge.clone() };
+        Ok(match (&settings.judge.clone().or(general), answers) {
             (Some(JudgeSpec::Compare(comparison)), _) => Judge::Compare(*comparison),
             (Some(JudgeSpec::Checker(path)), _) => {
                 let program = self.load_tool(path)?;

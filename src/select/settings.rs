@@ -57,5 +57,6 @@ pub struct Config {
     pub languages: Languages,
     pub inputs: Option<Pattern>,
     pub answers: Option<Pattern>,
-    pub require_answers: bool,
+    /// For all problems.
+    pub general: Settings,
 }

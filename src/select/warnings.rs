@@ -109,7 +109,7 @@ impl Selector {
 
     pub fn tolerance_warnings(&self) -> Vec<String> {
         let mut warnings: Vec<String> = Vec::new();
-        for settings in self.options.config.problems.values().chain([&self.options.flags]) {
+        for settings in self.options.all_settings() {
             if let Some(JudgeSpec::Compare(Comparison::Tolerance(error @ 1.0..))) = settings.judge {
                 let meant = if error >= 10.0 && error.log10().fract() == 0.0 { 1.0 / error } else { 1e-6 };
                 warnings.push(format!(

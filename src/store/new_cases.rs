@@ -23,7 +23,7 @@ pub struct SeriesWriter<'a> {
 
 impl<'a> SeriesWriter<'a> {
     pub fn new(folder: &Path, name: &'a str) -> Result<Self> {
-        let entries = fs::create_dir_all(folder).and_then(|()| folder.read_dir());
+        let entries = fs::create_dir_all(folder).and_then(|()| disk::here(folder).read_dir());
         let entries = entries.with_context(|| format!("cannot use the folder {}", show(folder)))?;
         let taken =
             entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_ascii_lowercase()).collect();

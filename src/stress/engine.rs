@@ -122,7 +122,10 @@ impl<'a> Engine<'a> {
     pub fn inputs(&self, sizes: Sizes) -> Option<Inputs> {
         let Setup { tools, seed, .. } = self.setup;
         let learnt = |format| Inputs::Learnt(Generator::new(format, seed, tools.validator.is_some()), sizes);
-        let own = tools.generator.clone().map(Inputs::Program);
+        let own = tools
+            .generator
+            .clone()
+            .map(|generator| Inputs::Program(generator, tools.generator_arguments.clone()));
         own.or_else(|| self.format.clone().map(learnt)).or(self.tester.built_in.map(Inputs::BuiltIn))
     }
 

@@ -20,8 +20,8 @@ const LARGE_EVERY: usize = 20;
 
 pub enum Inputs {
     BuiltIn(&'static dyn Problem),
-    /// The user's generator.
-    Program(Arc<Program>),
+    /// The user's generator, with its arguments.
+    Program(Arc<Program>, Vec<String>),
     Learnt(Generator, Sizes),
 }
 
@@ -67,10 +67,11 @@ impl Inputs {
     ) -> Result<Vec<u8>, Judgement> {
         match self {
             Self::BuiltIn(problem) => Ok(problem.generate(seed, index).to_string().into()),
-            Self::Program(generator) => {
+            Self::Program(generator, arguments) => {
                 let seed = seed.wrapping_add(index as u64).to_string();
                 let role = format!("{GENERATOR}, given the seed {seed},");
-                run_generator(generator, worker, &seed).map_err(|failure| failure.attribute_to(&role))
+                let arguments: Vec<&str> = arguments.iter().chain([&seed]).map(String::as_str).collect();
+                run_generator(generator, worker, &arguments).map_err(|failure| failure.attribute_to(&role))
             }
             Self::Learnt(generator, sizes) => {
                 let size = sizes.at(index, generator.max_size);
@@ -84,10 +85,10 @@ impl Inputs {
     }
 }
 
-fn run_generator(generator: &Program, worker: &mut Worker, seed: &str) -> Result<Vec<u8>, Judgement> {
+fn run_generator(generator: &Program, worker: &mut Worker, arguments: &[&str]) -> Result<Vec<u8>, Judgement> {
     let (executor, output) = (&mut worker.buffers.executor, &mut worker.buffers.output);
     let nothing = RunInput { io: Io::Stdio, ..RunInput::default() };
-    match generator.run(executor, Limits::TOOL, &[seed], nothing, output)?.failure {
+    match generator.run(executor, Limits::TOOL, arguments, nothing, output)?.failure {
         Some(failure) => Err(failure),
         None if output.is_empty() => Err(Judgement::new(Verdict::NoOutput, "it wrote nothing")),
         None => Ok(as_on_grader(output).into_owned()),

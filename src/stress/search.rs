@@ -77,7 +77,7 @@ impl Search<'_> {
             let is_done = result.is_out_of_time || result.made == self.count || repeats == MAX_REPEATS;
             if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if let Inputs::Program(generator) = self.inputs
+        if let Inputs::Program(generator, _) = self.inputs
             && result.made == 1
             && result.dropped.repeated > 0
         {
@@ -97,7 +97,7 @@ impl Search<'_> {
         {
             return (None, hash, None);
         }
-        let is_sample = matches!(self.inputs, Inputs::Program(_))
+        let is_sample = matches!(self.inputs, Inputs::Program(..))
             && index < MAX_SAMPLES
             && input.len() <= MAX_SAMPLE_BYTES;
         let sample = if is_sample { Some(input.clone()) } else { None };
@@ -123,7 +123,7 @@ impl Search<'_> {
                     result.found = Some(failure);
                 }
                 // A user's generator may have no format to shrink by, so a shorter input is hoped for.
-                if !matches!(self.inputs, Inputs::Program(_)) || self.tester.built_in.is_some() {
+                if !matches!(self.inputs, Inputs::Program(..)) || self.tester.built_in.is_some() {
                     return ControlFlow::Break(());
                 }
             }

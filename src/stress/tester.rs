@@ -96,6 +96,11 @@ impl Tester<'_> {
         }))
     }
 
+    /// Whether anything can tell a wrong output to a new input from a right one.
+    pub fn checks_answers(&self) -> bool {
+        self.built_in.is_some() || self.reference.is_some() || self.plan.judge.stands_alone()
+    }
+
     pub fn try_input(&self, worker: &mut Worker, input: Vec<u8>) -> Outcome {
         match self.case_of(worker, input).map_or_else(|outcome| *outcome, |case| self.try_case(worker, case))
         {
@@ -117,6 +122,13 @@ impl Tester<'_> {
             _ => evaluation.judgement,
         };
         match evaluation.judgement.verdict.status() {
+            // With nothing to judge by, an empty output may be right.
+            _ if evaluation.judgement.verdict == Verdict::NoOutput
+                && !self.checks_answers()
+                && case.answer.is_none() =>
+            {
+                Outcome::Passed
+            }
             Status::Fine => Outcome::Passed,
             Status::Failed => Outcome::Failed(Failure { case, evaluation }),
             Status::Trouble if self.are_inputs_learnt => {

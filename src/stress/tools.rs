@@ -14,6 +14,8 @@ pub(super) const REFERENCE: &str = "the reference";
 
 pub struct Tools {
     pub generator: Option<Arc<Program>>,
+    /// They come before the seed.
+    pub generator_arguments: Vec<String>,
     pub reference: Option<Arc<Program>>,
     pub validator: Option<Arc<Program>>,
 }

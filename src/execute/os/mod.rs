@@ -109,6 +109,7 @@ pub struct ProcessResult {
     pub peak_kib: u64,
     /// Its start and its end, if it was long.
     pub stderr: Vec<u8>,
+    pub stderr_bytes: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

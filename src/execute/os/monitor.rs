@@ -1,6 +1,5 @@
-//! What every system does with a running program: hold its figures to the limits, and keep its standard error.
+//! What every system does with a running program: hold its figures to the limits.
 
-use std::io::{self, PipeReader, Read};
 use std::time::Duration;
 
 use super::{ProcessLimits, Termination};
@@ -42,31 +41,6 @@ impl Monitor {
             return Some(Termination::Asleep);
         }
         None
-    }
-}
-
-/// Drains a pipe, keeping the start and the end of what comes through.
-pub struct StderrReader {
-    pub pipe: PipeReader,
-    pub kept: Vec<u8>,
-    each_end: usize,
-}
-
-impl StderrReader {
-    pub fn new(pipe: PipeReader, limits: ProcessLimits) -> Self {
-        Self { pipe, kept: Vec::new(), each_end: limits.stderr }
-    }
-
-    /// Returns how many bytes came, which is 0 once the pipe is closed.
-    pub fn read_some(&mut self) -> io::Result<usize> {
-        const GAP: &[u8] = "\n[…]\n".as_bytes();
-        let mut chunk = [0; 32 << 10];
-        let length = self.pipe.read(&mut chunk)?;
-        self.kept.extend(&chunk[..length]);
-        if self.kept.len() > 2 * self.each_end + GAP.len() {
-            self.kept.splice(self.each_end..self.kept.len() - self.each_end, GAP.iter().copied());
-        }
-        Ok(length)
     }
 }
 

@@ -22,9 +22,10 @@ use windows_sys::Win32::System::JobObjects as job;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading as threading;
 
-use super::monitor::{Monitor, Sample, StderrReader, TICK};
+use super::monitor::{Monitor, Sample, TICK};
 use super::{ProcessResult, Request, SCRATCH_PREFIX, Termination};
 use crate::disk::parent;
+use crate::execute::stderr::StderrReader;
 use crate::interrupt;
 use crate::text::show;
 
@@ -119,20 +120,22 @@ impl Spawner {
             return Err(error).context("cannot put the program in a job object");
         }
 
-        let mut stderr = StderrReader::new(pipe, request.limits);
+        let mut stderr = StderrReader::new(pipe, request.limits.stderr);
         let reader = std::thread::spawn(move || {
             while stderr.read_some().is_ok_and(|length| length > 0) {}
-            stderr.kept
+            (stderr.total, stderr.kept())
         });
         let mut monitor = Monitor::new(request.limits);
         let termination = wait(&job, &mut child, &mut monitor, request);
         job.kill_all();
         child.wait()?;
+        let (stderr_bytes, stderr) = reader.join().unwrap_or_default();
         Ok(ProcessResult {
             termination: termination?,
             cpu: job.cpu(),
             peak_kib: monitor.peak_kib.max(memory_of(child.as_raw_handle()).PeakWorkingSetSize as u64 / 1024),
-            stderr: reader.join().unwrap_or_default(),
+            stderr,
+            stderr_bytes,
         })
     }
 }

@@ -12,8 +12,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGXFSZ};
 
 use super::tree::ProcessTree;
-use crate::execute::os::monitor::{Monitor, StderrReader, TICK};
+use crate::execute::os::monitor::{Monitor, TICK};
 use crate::execute::os::{ProcessLimits, ProcessResult, Termination};
+use crate::execute::stderr::StderrReader;
 use crate::interrupt;
 
 pub struct Watcher<'a> {
@@ -33,14 +34,20 @@ impl<'a> Watcher<'a> {
     /// However this returns, nothing that the program started is left alive.
     pub fn watch(&self, child: &Child, stderr: PipeReader, limits: ProcessLimits) -> Result<ProcessResult> {
         let (mut tree, mut monitor) = (ProcessTree::new(child), Monitor::new(limits));
-        let mut stderr = StderrReader::new(stderr, limits);
+        let mut stderr = StderrReader::new(stderr, limits.stderr);
         let termination = self.wait(&mut tree, &mut monitor, &mut stderr);
         tree.kill_all();
         while readable([&stderr.pipe], Duration::ZERO)? == [true] {
             stderr.read_some()?;
         }
         let peak_kib = tree.peak_kib.max(monitor.peak_kib);
-        Ok(ProcessResult { termination: termination?, cpu: tree.cpu, peak_kib, stderr: stderr.kept })
+        Ok(ProcessResult {
+            termination: termination?,
+            cpu: tree.cpu,
+            peak_kib,
+            stderr_bytes: stderr.total,
+            stderr: stderr.kept(),
+        })
     }
 
     fn wait(

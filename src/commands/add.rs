@@ -1,0 +1,113 @@
+//! `cowbatch add`: save pasted samples as tests of a source.
+
+use std::io::{IsTerminal, Read};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::{Context, written};
+use crate::cli::args::{JudgeFlags, ReportFormat, Running};
+use crate::cli::{self, shell};
+use crate::discover::{self, CaseData, SearchOptions, Suite, as_file, is_input, samples_in};
+use crate::disk::{MAX_BYTES, here, parent, too_large};
+use crate::report::add::{self as report, Added, Fate};
+use crate::select::own_tests;
+use crate::store::{OutputStore, save_case};
+use crate::text::{decode, decode_lossy, show};
+use crate::tokens::have_same_tokens;
+use crate::verdict::Status;
+use crate::worker::Worker;
+
+const HOW_TO_END: &str =
+    if cfg!(windows) { "then press Enter, Ctrl-Z and Enter" } else { "then press Enter and Ctrl-D" };
+
+pub fn add(source: &Path, context: &Context) -> Result<Status> {
+    let languages = cli::options(&Running::default(), &JudgeFlags::default())?.config.languages;
+    ensure!(
+        languages.of_source(source).is_some(),
+        "{} is not a source file ({})",
+        show(source),
+        languages.extensions()
+    );
+    ensure!(here(parent(source)).is_dir(), "there is no folder {}", show(parent(source)));
+    if !source.exists() {
+        context.console.warn(format_args!("there is no {} yet", show(source)));
+    }
+    let name = source.file_stem().unwrap_or_default().to_string_lossy();
+
+    let mut added: Vec<Added> = Vec::new();
+    for case in read_samples(context)? {
+        let paths =
+            own_tests(source).into_iter().filter(|path| path.file_name().is_some_and(is_input)).collect();
+        let suite = discover::find(&SearchOptions { paths, ..SearchOptions::default() }, &context.workers);
+        let (path, fate) = match complete_earlier(&suite, &case, &mut context.workers.worker())? {
+            Some(earlier) => earlier,
+            None => (save_case(&case, parent(source), &name)?, Fate::Saved),
+        };
+        added.push(Added { path, fate, case });
+    }
+    let next = shell::command_line(["run".into(), source.into()]);
+    written(match context.format {
+        ReportFormat::Json => report::json(context.console.raw(), &added),
+        _ => report::human(context.console.styled(), &added, &next, context.console.verbosity),
+    })?;
+    Ok(Status::Fine)
+}
+
+/// The samples of a page, or else the text as one input. In a terminal, its answer is then asked for.
+fn read_samples(context: &Context) -> Result<Vec<CaseData>> {
+    let is_terminal = std::io::stdin().is_terminal();
+    let ask = |prompt: &str| -> Result<String> {
+        if is_terminal {
+            context.console.say(format_args!("{prompt}, {HOW_TO_END}:"));
+        }
+        let mut bytes: Vec<u8> = Vec::new();
+        std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+        ensure!(bytes.len() as u64 <= MAX_BYTES, too_large());
+        Ok(decode_lossy(&bytes))
+    };
+    let page = ask("Paste the problem's page, or just one input")?;
+    let mut samples = samples_in(&page);
+    if samples.is_empty() && !page.trim().is_empty() {
+        let answer = if is_terminal {
+            as_file(&ask("Paste its answer, or nothing if you have none")?)
+        } else {
+            Vec::new()
+        };
+        samples.push(CaseData {
+            input: as_file(&page),
+            answer: if answer.is_empty() { None } else { Some(answer) },
+        });
+    }
+    samples.retain(|sample| !sample.input.is_empty());
+    ensure!(!samples.is_empty(), "no input was pasted, so nothing was saved");
+    Ok(samples)
+}
+
+/// Finds an earlier case with the same input, and gives it the answer if it has none.
+fn complete_earlier(
+    suite: &Suite,
+    new: &CaseData,
+    worker: &mut Worker,
+) -> Result<Option<(std::path::PathBuf, Fate)>> {
+    let Worker { reader, writer, input, answer, .. } = worker;
+    for (folder, case) in
+        suite.folders.iter().flat_map(|folder| folder.cases.iter().map(move |case| (folder, case)))
+    {
+        if reader.read(folder, &case.input, input).is_err() || !have_same_tokens(&decode(input), &new.input) {
+            continue;
+        }
+        let fate = match (&new.answer, folder.answer(reader, case, None, answer)?) {
+            (Some(bytes), None) => {
+                let store = OutputStore::new(suite, None);
+                store.of(folder).accept(writer, case, bytes)?;
+                store.of(folder).close(writer);
+                Fate::AnswerAdded
+            }
+            (Some(bytes), Some(_)) if !have_same_tokens(&decode(answer), bytes) => Fate::HasOtherAnswer,
+            _ => Fate::AlreadyThere,
+        };
+        return Ok(Some((folder.path_of(&case.input), fate)));
+    }
+    Ok(None)
+}

@@ -1,0 +1,71 @@
+//! The result of `add`, and its reports.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::json::VERSION;
+use super::style::{BOLD, CYAN, paint};
+use super::{Verbosity, judgement};
+use crate::discover::CaseData;
+use crate::text::{excerpt, path_text, show};
+
+const LINES_SHOWN: usize = 20;
+
+pub struct Added {
+    /// The file that holds the input.
+    pub path: PathBuf,
+    pub fate: Fate,
+    pub case: CaseData,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fate {
+    Saved,
+    /// The input was there, without an answer.
+    AnswerAdded,
+    AlreadyThere,
+    HasOtherAnswer,
+}
+
+pub fn human(
+    mut out: impl Write,
+    added: &[Added],
+    next_command: &str,
+    verbosity: Verbosity,
+) -> io::Result<()> {
+    if verbosity == Verbosity::Quiet {
+        return Ok(());
+    }
+    for Added { path, fate, case } in added {
+        let (input, answer) = (paint(BOLD, show(path)), paint(BOLD, show(path.with_extension("ans"))));
+        match fate {
+            Fate::Saved if case.answer.is_none() => writeln!(out, "saved {input}, with no answer")?,
+            Fate::Saved => writeln!(out, "saved {input} and {answer}")?,
+            Fate::AnswerAdded => writeln!(out, "saved {answer} as the answer to {input}")?,
+            Fate::AlreadyThere => writeln!(out, "{input} holds this sample already")?,
+            Fate::HasOtherAnswer => writeln!(
+                out,
+                "{input} holds this input already, with another answer, which was left as it is"
+            )?,
+        }
+        if *fate != Fate::AlreadyThere {
+            judgement::block(&mut out, "input", Some(&excerpt(&case.input, LINES_SHOWN)))?;
+            judgement::block(
+                &mut out,
+                "answer",
+                case.answer.as_ref().map(|answer| excerpt(answer, LINES_SHOWN)).as_deref(),
+            )?;
+        }
+    }
+    writeln!(out, "{} {next_command}", paint(CYAN, "to run it:"))?;
+    out.flush()
+}
+
+pub fn json(mut out: impl Write, added: &[Added]) -> io::Result<()> {
+    let samples = added
+        .iter()
+        .map(|added| serde_json::json!({ "input": path_text(&added.path), "result": added.fate }));
+    writeln!(out, "{}", serde_json::json!({ "version": VERSION, "samples": Vec::from_iter(samples) }))?;
+    out.flush()
+}
