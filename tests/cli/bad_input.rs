@@ -136,9 +136,8 @@ fn no_cases_and_wrong_usage_exit_with_2() {
 #[test]
 fn a_slip_on_the_command_line_is_told_what_to_type() {
     let tree = Tree::new(&[("cases/lamps.in", LAMPS), ("paint.cpp", "")]);
-    tree.zip("fence.zip", &[("1.in", "")]).zip("paint_bronze_dec15.zip", &[("1.in", "")]);
     tree.run("cases").exits(2).warns("run cases").omits("stress");
-    tree.run("run paint.cpp").exits(2).warns("run paint_bronze_dec15.zip -s paint.cpp").warns("fence.zip");
+    tree.run("paint.cpp").exits(2).warns("run paint.cpp");
     for usage in ["\x1b[2J", "run --\x1b[2J", "run -t \x1b[2J", "run --io \x1b[2J"] {
         Ran::of(tree.command(usage).env("CLICOLOR_FORCE", "1")).exits(2).omits("\x1b[2J").warns("x1b[2J");
     }

@@ -47,7 +47,8 @@ fn check_judges_what_is_there_and_writes_nothing() {
 #[test]
 fn the_comparison_can_be_chosen() {
     let tree = Tree::new(&[]);
-    for (number, output) in ["0.5 2\n", "0.5 2\r\n", "0.5 2 \n", "0.5001 2\n", "0.5 2.0\n"].iter().enumerate()
+    for (number, output) in
+        ["0.5 2\n", "0.5 2\r\n", "0.5 2 \n", "0.5001 2\n", "0.5 2.002\n"].iter().enumerate()
     {
         tree.write(format!("{number}.in"), "")
             .write(format!("{number}.ans"), "0.5 2\n")

@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 fn a_configuration_of_format_1_opens_whole() {
     let tree = Tree::new(&[("p/cowbatch.toml", include_str!("../fixtures/stored/config-1.toml"))]);
-    tree.write("p/src/adder.py", "echo ' 0.5'").script("p/lenient", "true");
+    tree.write("p/src/adder.py", "echo ' 0.5'").script("p/lenient", "grep -qE '0.5|other' $2");
     for (name, answer) in [("any", "other"), ("half", "0.5001"), ("sum", "0.5")] {
         tree.write(format!("p/{name}.in"), "").write(format!("p/{name}.ans"), answer);
     }

@@ -12,6 +12,7 @@ mod checkers;
 mod commands;
 #[cfg(unix)]
 mod config;
+mod daily;
 mod debug;
 #[cfg(unix)]
 mod evidence;

@@ -127,6 +127,34 @@ fn a_full_disk_under_the_report_is_trouble() {
 fn lines_stay_paired_and_v_shows_the_whole_diff() {
     let numbers = |from: usize| String::from_iter((from..from + 100).map(|number| format!("{number}\n")));
     let tree = Tree::new(&[("1.in", ""), ("1.ans", &numbers(1)), ("1.out", &numbers(0))]);
-    tree.run("check .").exits(1).says("  -2\n").omits("+99");
-    tree.run("check . -v").exits(1).says("  -100\n").says("  +99\n");
+    tree.run("check .").exits(1).says("answer line 2 | 2\n    output line 2 | 1\n").omits("| 99");
+    tree.run("check . -v").exits(1).says("answer line 100 | 100\n    output line 100 | 99\n");
+}
+
+#[test]
+fn one_bug_fills_one_screen_and_shows_its_smallest_case() {
+    let tree = Tree::new(&[]);
+    for k in 1..=10 {
+        tree.write(format!("t/{k}.in"), if k == 7 { "-4\n" } else { "1234\n" })
+            .write(format!("t/{k}.ans"), "6\n");
+    }
+    let ran =
+        tree.run("run t -c cat").exits(1).says("expected line 1 | 6\n    yours    line 1 | -4\n").omits("@@");
+    assert_eq!(ran.out.lines().count(), 10 + 5 + 4, "{}", ran.out);
+    assert_eq!(tree.run("run t -c cat -v").out.matches("difference:").count(), 10);
+    assert_eq!(tree.json("run t/7.in -c cat").column("diff"), ["@@ -1,1 +1,1 @@\n-6\n+-4\n"]);
+}
+
+#[test]
+fn a_long_line_shows_the_place_that_differs() {
+    let line =
+        |odd: &str| format!("{} {odd} {}\n", "10 ".repeat(499).trim_end(), "20 ".repeat(500).trim_end());
+    let tree = Tree::new(&[("1.in", ""), ("1.ans", &line("7")), ("1.out", &line("8"))]);
+    let out = tree.run("check .").exits(1).says("line 1: word 500: expected `7`, found `8`").out;
+    let lines = Vec::from_iter(out.lines().skip_while(|line| !line.contains("output line")));
+    assert_eq!(
+        lines[0].chars().position(|letter| letter == '8'),
+        lines[1].chars().position(|letter| letter == '^')
+    );
+    assert!(lines[0].chars().count() <= 80);
 }

@@ -33,6 +33,6 @@ fn without_an_answer_solutions_that_disagree_are_shown_side_by_side() {
     let ran = tree
         .run("run u -s a/sum.py -s b/sum.py")
         .exits(0)
-        .says("--- a/sum.py\n  +++ b/sum.py\n  @@ -1,1 +1,1 @@\n  -4\n  +3\n");
+        .says("a/sum.py line 1 | 4\n    b/sum.py line 1 | 3\n");
     ran.says("the solutions disagree 1 time").omits("u/1.in");
 }
