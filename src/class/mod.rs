@@ -1,9 +1,14 @@
 //! A class's hand-ins: who the submitters are, which problem each source is for, and their scores.
 
+mod download;
+mod people;
 mod problems;
+mod roster;
 mod scores;
+mod sites;
 mod submitters;
 
 pub use self::problems::{GradedProblem, problem_names};
+pub use self::roster::Roster;
 pub use self::scores::{Attempt, GradeResult, Graded, case_count};
-pub use self::submitters::{Class, SubmittedFile, Submitter};
+pub use self::submitters::{Class, Download, SubmittedFile, Submitter};

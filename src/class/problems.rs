@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::discover::{Contest, Folder};
 use crate::pipeline::ProblemName;
 use crate::problems::catalogue::ListedProblem;
-use crate::select::{Evidence, Selector, SourceClues, Strictness, words};
+use crate::select::{Evidence, Selector, SourceClues, Strictness, spellings, words};
 use crate::text::{path_text, show};
 
 pub struct GradedProblem {
@@ -19,6 +19,15 @@ pub struct GradedProblem {
     /// The index of each case's folder, and its index there.
     pub cases: Vec<(usize, usize)>,
     folder_name: String,
+    /// What people may call it in the name of a file.
+    pub(super) spellings: Vec<String>,
+}
+
+impl GradedProblem {
+    pub(super) fn evidence(&self, clues: &SourceClues) -> Option<Evidence> {
+        let by_title = self.listed.and_then(|listed| clues.evidence_for_listed(listed, Strictness::Loose));
+        clues.evidence(&self.name.text, Strictness::Loose).into_iter().chain(by_title).min()
+    }
 }
 
 /// The problems of the folders, in order. `stems` are those of the handed-in sources, in lower case.
@@ -39,6 +48,7 @@ pub fn problem_names(folders: &[Folder], selector: &Selector, stems: &HashSet<St
                 Some(problem) => problem.cases.push((folder_index, case_index)),
                 None => problems.push(GradedProblem {
                     title: name.text.clone(),
+                    spellings: listed.into_iter().flat_map(spellings).chain([name.text.clone()]).collect(),
                     name,
                     contest: contest.clone(),
                     listed,
@@ -72,8 +82,7 @@ pub fn problem_of(path: &Path, inside: &Path, problems: &[GradedProblem]) -> Res
     for (index, problem) in problems.iter().enumerate() {
         let name = &problem.name.text;
         let is_rivalled = problems.iter().filter(|other| other.name.text == *name).count() > 1;
-        let by_title = problem.listed.and_then(|listed| clues.evidence_for_listed(listed, Strictness::Loose));
-        if let Some(evidence) = clues.evidence(name, Strictness::Loose).into_iter().chain(by_title).min()
+        if let Some(evidence) = problem.evidence(&clues)
             && !(is_rivalled && contest.rules_out(&problem.contest, name))
         {
             // Of `milk` and `milkorder`, the longer name is the one in `milkorder2.cpp`.

@@ -14,6 +14,8 @@ pub struct GradeResult<'a> {
     pub problems: &'a [GradedProblem],
     pub graded: Vec<Graded<'a>>,
     pub unowned: &'a [Unmatched],
+    /// Where it is not sure who is who.
+    pub doubts: &'a [String],
 }
 
 pub struct Graded<'a> {
@@ -41,8 +43,19 @@ impl Attempt<'_> {
         self.results.iter().map(|result| result.judgement.verdict)
     }
 
+    /// Whether some case was not judged, through no fault of the solution.
+    pub fn has_trouble(&self) -> bool {
+        self.verdicts().any(|verdict| {
+            verdict.status() == Status::Trouble || matches!(verdict, Verdict::BadAnswer | Verdict::Skipped)
+        })
+    }
+
     pub fn score(&self) -> String {
-        format!("{}/{}", self.passed(), self.results.len())
+        if self.has_trouble() {
+            format!("?/{}", self.results.len())
+        } else {
+            format!("{}/{}", self.passed(), self.results.len())
+        }
     }
 }
 
@@ -52,8 +65,12 @@ impl<'a> Graded<'a> {
         self.attempts.iter().map(|attempts| attempts.first())
     }
 
-    pub fn passed(&self) -> usize {
-        self.counted().flatten().map(Attempt::passed).sum()
+    /// `None` while some trouble leaves it open.
+    pub fn passed(&self) -> Option<usize> {
+        self.counted()
+            .flatten()
+            .map(|attempt| if attempt.has_trouble() { None } else { Some(attempt.passed()) })
+            .sum()
     }
 
     /// What was decided for the submitter, and what they should know.
@@ -106,7 +123,8 @@ impl GradeResult<'_> {
 
     /// Files that were not matched, second copies, warnings, and trouble that is no submitter's fault.
     pub fn remarks(&self) -> Vec<String> {
-        let mut remarks: Vec<String> = self.unowned.iter().map(not_matched).collect();
+        let mut remarks: Vec<String> =
+            self.doubts.iter().cloned().chain(self.unowned.iter().map(not_matched)).collect();
         remarks.extend(self.graded.iter().flat_map(|graded| graded.remarks(self.problems)));
         let mut said: HashSet<String> = HashSet::new();
         for attempt in self.graded.iter().flat_map(Graded::counted).flatten() {

@@ -40,7 +40,7 @@ Exit codes: 0 nothing found, 1 found, 2 trouble.";
 
 const GRADE_HELP: &str = "\
 Example:
-  cowbatch grade tests/ --solutions class/ --format csv > scores.csv
+  cowbatch grade tests/ --solutions submissions.zip --out-dir reports/
 
 This is no sandbox: each submission runs as you, with your files and your
 network. Grade only code that you would run by hand.";
@@ -175,10 +175,13 @@ pub struct Debug {
 pub struct Grade {
     #[command(flatten)]
     pub cases: Cases,
-    /// The submissions: a folder, a zip or loose sources for each submitter
+    /// The class, as a folder or a zip: a course site's download, or a folder, a zip or sources for each submitter
     #[arg(long, value_name = "DIR")]
     pub solutions: PathBuf,
-    /// Write each submitter a report of their own in DIR
+    /// A CSV with the columns `name` and `aliases`; each person on it gets one row, in its order
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// Write scores.csv, and each submitter a report of their own, in DIR
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
     /// Take every Nth submitter, starting with the Kth

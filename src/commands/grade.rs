@@ -1,5 +1,6 @@
 //! `cowbatch grade`: judge every submitter's sources, and show one table.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -9,7 +10,8 @@ use super::batch::{compile, no_cases};
 use super::checker_trial::{run_unjudged, try_checkers};
 use super::{Context, written};
 use crate::class::{
-    Attempt, Class, GradeResult, Graded, GradedProblem, SubmittedFile, Submitter, problem_names,
+    Attempt, Class, Download, GradeResult, Graded, GradedProblem, Roster, SubmittedFile, Submitter,
+    problem_names,
 };
 use crate::cli::args::{Grade, ReportFormat, Running};
 use crate::discover::{self, Suite};
@@ -33,10 +35,12 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
     let mut selector = Selector::new(Options { problem: args.cases.program.clone(), ..options })?;
     context.console.warn_all(selector.tolerance_warnings());
 
-    let others: Vec<&Path> = args.cases.paths.iter().chain(&args.out_dir).map(|path| &**path).collect();
-    let mut class = Class::read(&args.solutions, &others, &selector)?;
-    let problems = problem_names(&suite.folders, &selector, &class.stems(&selector));
-    class.assign(&problems, &selector);
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let others: Vec<&Path> =
+        args.cases.paths.iter().chain(&args.out_dir).chain(&args.roster).map(|path| &**path).collect();
+    let download = Download::read(&args.solutions, &others)?;
+    let problems = problem_names(&suite.folders, &selector, &download.stems(&selector));
+    let class = download.into_class(&problems, &selector, roster.as_ref());
     let has_sources =
         class.submitters.iter().flat_map(|submitter| &submitter.sources).any(|sources| !sources.is_empty());
     ensure!(
@@ -44,20 +48,20 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
         "there is no submission in {}; each is a folder, a zip or a source",
         show(&args.solutions)
     );
-    let submitters: Vec<&Submitter> =
-        args.shard.unwrap_or(Shard::ALL).pick(class.submitters.iter()).collect();
+    let shard = args.shard.unwrap_or(Shard::ALL);
+    let submitters: Vec<&Submitter> = shard.pick(class.submitters.iter()).collect();
     let plans: Vec<Plans> =
         submitters.iter().map(|submitter| plans_of(submitter, &problems, &mut selector)).collect();
 
-    let names: Vec<String> =
-        args.shard.unwrap_or(Shard::ALL).pick(report_names(&class).into_iter()).collect();
+    let scores = format!("scores{}.csv", shard.suffix());
+    let names: Vec<String> = shard.pick(report_names(&class).into_iter()).chain([scores.clone()]).collect();
     let reserve = |folder| ReportFolder::reserve(folder, &names, &OutputStore::new(&suite, None).protected);
     let reports = args.out_dir.as_deref().map(reserve).transpose()?;
     let jobs: Vec<Job> = plans.iter().flat_map(|plans| jobs_of(plans, &problems, &suite)).collect();
     interrupt::catch()?;
     let mut results = evaluate(&jobs, context).into_iter();
     let graded = submitters.iter().map(|submitter| collect(submitter, &problems, &mut results)).collect();
-    let result = GradeResult { problems: &problems, graded, unowned: &class.unowned };
+    let result = GradeResult { problems: &problems, graded, unowned: &class.unowned, doubts: &class.remarks };
 
     let console = &context.console;
     if let Some(mut reports) = reports
@@ -66,6 +70,7 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
         for (name, graded) in names.iter().zip(&result.graded) {
             reports.write(name, &report::personal(&problems, graded))?;
         }
+        reports.write(&scores, &report::csv_file(&result)?)?;
         console.warn_all(reports.finish());
     }
     if context.format != ReportFormat::Human {
@@ -83,7 +88,8 @@ pub fn grade(args: &Grade, context: &Context) -> Result<Status> {
 }
 
 fn find_tests(args: &Grade, options: &Options, context: &Context) -> Result<Suite> {
-    let search = cli::search(&args.cases, &options.config);
+    let mut search = cli::search(&args.cases, &options.config);
+    search.include_zips(&args.solutions);
     let mut suite = discover::find(&search, &context.workers);
     // Submitters' own trial inputs are no part of the assignment.
     let is_below = |path: &Path, top: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(top));
@@ -109,7 +115,13 @@ fn plans_of(submitter: &Submitter, problems: &[GradedProblem], selector: &mut Se
             sources
                 .iter()
                 .map(|source| {
-                    selector.plan_for_submitted(&problem.name, problem.listed, &source.path, &source.shown)
+                    selector.plan_for_submitted(
+                        &problem.name,
+                        problem.listed,
+                        &source.path,
+                        &source.shown,
+                        &source.helpers,
+                    )
                 })
                 .collect(),
         );
@@ -156,7 +168,16 @@ fn collect<'a>(
             results: results.by_ref().take(problem.cases.len()).collect(),
         };
         let mut own: Vec<Attempt> = sources.iter().map(attempt).collect();
-        own.sort_by_key(|attempt| (std::cmp::Reverse(attempt.passed()), attempt.has_compile_error()));
+        // A source that could not be judged may be the better one, unless another passes everything.
+        let is_full = |attempt: &Attempt| attempt.passed() == attempt.results.len();
+        own.sort_by_key(|attempt| {
+            (
+                !is_full(attempt),
+                !attempt.has_trouble(),
+                Reverse(attempt.passed()),
+                attempt.has_compile_error(),
+            )
+        });
         attempts.push(own);
     }
     Graded { submitter, attempts }
@@ -167,7 +188,10 @@ fn report_names(class: &Class) -> Vec<String> {
     let mut taken: HashSet<String> = HashSet::new();
     let mut names: Vec<String> = Vec::new();
     for submitter in &class.submitters {
-        let mut name = submitter.name.clone();
+        // A roster's name may hold what a file's cannot.
+        let mut name = submitter
+            .name
+            .replace(|letter: char| letter.is_control() || r#"/\<>:"|?*"#.contains(letter), "_");
         while !taken.insert(name.to_lowercase())
             || crate::disk::check_name(format!("{name}.txt").as_ref()).is_err() && !name.ends_with('_')
         {

@@ -11,7 +11,7 @@
 //!     drafts/          builds in the making
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, Once};
@@ -23,7 +23,7 @@ use tempfile::TempDir;
 use twox_hash::XxHash3_128;
 use walkdir::WalkDir;
 
-use crate::discover::files_under;
+use crate::discover::{files_under, is_hidden};
 use crate::disk::{self, parent};
 use crate::schedule::lock;
 use crate::text::show;
@@ -163,9 +163,13 @@ pub fn unpack(key: &[u8], files: &[(PathBuf, Vec<u8>)]) -> Result<(PathBuf, Opti
         Some(entry) => (entry.join("unpacked"), None),
         None => draft().map(|draft| (draft.path().to_owned(), Some(draft)))?,
     };
-    for old in files_under(&folder) {
-        if !files.iter().any(|(name, _)| folder.join(name) == old) {
-            let _ = fs::remove_file(old);
+    let wanted: HashSet<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
+    // Going from the leaves up also removes each folder that no wanted file is left in.
+    for old in WalkDir::new(&folder).min_depth(1).contents_first(true).into_iter().flatten() {
+        if old.file_type().is_dir() {
+            let _ = fs::remove_dir(old.path());
+        } else if !wanted.contains(old.path()) && !is_hidden(old.file_name()) {
+            let _ = fs::remove_file(old.path());
         }
     }
     for (name, bytes) in files {
@@ -180,8 +184,10 @@ pub fn unpack(key: &[u8], files: &[(PathBuf, Vec<u8>)]) -> Result<(PathBuf, Opti
 /// Writes through a rename, since another run may be reading the file.
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     disk::check_name(path.file_name().unwrap_or_default())?;
-    fs::create_dir_all(parent(path))?;
-    let mut file = tempfile::NamedTempFile::new_in(parent(path))?;
+    let create =
+        || fs::create_dir_all(parent(path)).and_then(|()| tempfile::NamedTempFile::new_in(parent(path)));
+    // Another run may clear away the folder while it is still empty.
+    let mut file = create().or_else(|_| create())?;
     std::io::Write::write_all(&mut file, bytes)?;
     Ok(file.persist(path).map(drop)?)
 }

@@ -18,7 +18,7 @@ use super::precompile::{self, Precompiler, can_use_header};
 use super::profile::Profile;
 use super::source::Source;
 use super::{java, toolchain};
-use crate::disk::here;
+use crate::disk::{here, parent};
 use crate::execute::os::{self, Invocation, ProcessLimits, ProcessResult, Termination};
 use crate::execute::{Executor, MB, STDERR_LINES, excerpt_with_cause};
 use crate::text::{as_on_grader, printable, show};
@@ -72,6 +72,8 @@ pub struct Compilation<'a> {
     arguments: Vec<String>,
     /// Those for warnings, for linking and for the list of files.
     further_arguments: Vec<String>,
+    /// The arguments that add the files which were handed in with the source.
+    helpers: Vec<String>,
     /// The folder of [`OWN_HEADERS`].
     own_headers: Option<(PathBuf, Option<TempDir>)>,
 }
@@ -91,7 +93,33 @@ impl<'a> Compilation<'a> {
             let files = OWN_HEADERS.map(|(name, text)| (PathBuf::from(name), text.as_bytes().to_vec()));
             own_headers = Some(cache::unpack(&bstr::concat(OWN_HEADERS.map(|(_, text)| text)), &files)?);
         }
-        Ok(Self { source, language, profile, compiler, identity, arguments, further_arguments, own_headers })
+        Ok(Self {
+            source,
+            language,
+            profile,
+            compiler,
+            identity,
+            arguments,
+            further_arguments,
+            helpers: Vec::new(),
+            own_headers,
+        })
+    }
+
+    pub fn with_helpers(mut self, helpers: &[PathBuf]) -> Self {
+        let text = self.source.text();
+        for path in helpers.iter().filter(|_| matches!(self.language.id, LanguageId::C | LanguageId::Cpp)) {
+            let (path, name) = (
+                std::path::absolute(path).unwrap_or_default(),
+                path.file_name().unwrap_or_default().to_string_lossy(),
+            );
+            if path.extension() != self.source.path.extension() {
+                self.helpers.push(format!("-I{}", parent(&path).display()));
+            } else if !text.contains(&format!("{name}\"")) {
+                self.helpers.push(path.display().to_string());
+            }
+        }
+        self
     }
 
     /// The cached build, or else a new one.
@@ -102,18 +130,29 @@ impl<'a> Compilation<'a> {
         }
         let precompiler = self.precompiler();
         let mut header = precompiler.as_ref().and_then(Precompiler::find);
-        let mut attempt = self.attempt(executor, header.as_deref(), None)?;
+        let forced: Vec<OsString> = header
+            .iter()
+            .flat_map(|header| ["-include".into(), header.join(precompile::HEADER).into()])
+            .collect();
+        let mut attempt = self.attempt(executor, &forced)?;
         if attempt.has_failed()
             && let Some(suspect) = header.take()
         {
-            attempt = self.attempt(executor, None, None)?;
+            attempt = self.attempt(executor, &[])?;
             if !attempt.has_failed() {
                 // The source is fine, so the precompiled header is damaged.
                 let _ = fs::remove_dir_all(suspect);
             }
-        } else if self.is_javac() && attempt.has_failed_with(&["cannot find symbol", "does not exist"]) {
-            // The source's folder is added only after a failure, or a `Stack.java` there would hide `java.util.Stack`.
-            attempt = self.attempt(executor, None, Some(&java::source_root(self.source)))?;
+        }
+        // Other files are added only after a failure, or a `Stack.java` beside the source would hide
+        // `java.util.Stack`, and a stray broken file would spoil a whole program.
+        if self.is_javac() && attempt.has_failed_with(&["cannot find symbol", "does not exist"]) {
+            attempt =
+                self.attempt(executor, &["-sourcepath".into(), java::source_root(self.source).into()])?;
+        } else if !self.helpers.is_empty()
+            && attempt.has_failed_with(&["ndefined", "No such file", "not found"])
+        {
+            attempt = self.attempt(executor, &Vec::from_iter(self.helpers.iter().map(OsString::from)))?;
         }
         if let (Some(precompiler), None) = (&precompiler, &header) {
             precompiler.start_in_background();
@@ -145,7 +184,7 @@ impl<'a> Compilation<'a> {
         let mut language = self.language.clone();
         language.compile.clone_from(&compile);
         let newer = Compilation::new(self.source, &language, self.profile, 1).ok()?;
-        if newer.attempt(executor, None, None).ok()?.has_failed() {
+        if newer.attempt(executor, &[]).ok()?.has_failed() {
             return None;
         }
         Some(format!(
@@ -179,6 +218,7 @@ impl<'a> Compilation<'a> {
             .arguments
             .iter()
             .chain(&self.further_arguments)
+            .chain(&self.helpers)
             .chain([&self.identity])
             .map(String::as_bytes);
         CacheEntry::new(paths.into_iter().chain([&*self.source.bytes]).chain(words))
@@ -227,13 +267,8 @@ impl<'a> Compilation<'a> {
         flags
     }
 
-    /// Runs the compiler, with the precompiled header in the folder `header`, or with Java sources from `neighbours`.
-    fn attempt(
-        &self,
-        executor: &mut Executor,
-        header: Option<&Path>,
-        neighbours: Option<&Path>,
-    ) -> Result<CompilerRun> {
+    /// Runs the compiler, with `more` arguments just before the source.
+    fn attempt(&self, executor: &mut Executor, more: &[OsString]) -> Result<CompilerRun> {
         let draft = cache::draft()?;
         let dir = draft.path();
         let mut compiled = self.source.path.clone();
@@ -252,11 +287,9 @@ impl<'a> Compilation<'a> {
         ];
 
         let mut invocation = self.compiler.clone();
-        invocation
-            .words
-            .extend(self.arguments.iter().chain(&self.further_arguments).map(|word| fill(word, &values)));
-        if let Some(header) = header {
-            invocation.words.extend(["-include".into(), header.join(precompile::HEADER).into()]);
+        for word in self.arguments.iter().chain(&self.further_arguments) {
+            invocation.words.extend(more.iter().filter(|_| word == "{source}").cloned());
+            invocation.words.push(fill(word, &values));
         }
         invocation.words.extend(self.header_flags());
         if let Some((folder, _)) = &self.own_headers
@@ -264,9 +297,6 @@ impl<'a> Compilation<'a> {
             && may_lose_stderr(&self.source.text())
         {
             invocation.words.extend(["-include".into(), folder.join(KEEP_STDERR).into()]);
-        }
-        if let Some(neighbours) = neighbours {
-            invocation.words.extend(["-sourcepath".into(), neighbours.into()]);
         }
         if self.profile == Profile::Warnings {
             invocation.environment.push(("LC_ALL".into(), "C".into()));
@@ -279,7 +309,7 @@ impl<'a> Compilation<'a> {
     /// The files whose change or arrival must bring a new build. `None` if they are not known.
     fn files_read(&self, dir: &Path, header: Option<&Path>) -> Option<Vec<PathBuf>> {
         let folder = here(&self.language.folder);
-        let named = CommandFiles::of(&self.arguments, folder);
+        let named = CommandFiles::of(&[&self.arguments[..], &self.helpers].concat(), folder);
         let mut files: Vec<PathBuf> = match self.language.id {
             LanguageId::Java => java::neighbours_compiled(self.source, dir),
             _ if self.language.list_files.is_empty() => Vec::new(),

@@ -32,12 +32,6 @@ impl Classes {
     }
 }
 
-pub fn has_main(source: &str) -> bool {
-    Vec::from_iter(TOKEN.find_iter(source).map(|token| token.as_str()))
-        .windows(2)
-        .any(|pair| pair == ["main", "("])
-}
-
 /// The folder that holds the folders of the source's package.
 pub fn source_root(source: &Source) -> PathBuf {
     let main = classes(&source.text()).main.unwrap_or_default();

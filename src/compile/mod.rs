@@ -18,7 +18,7 @@ mod toolchain;
 pub use self::cache::unpack;
 pub use self::command::split as split_command;
 pub use self::hints::{Hints, is_data_file, is_plain_name};
-pub use self::java::{classes as java_classes, has_main as has_java_main};
+pub use self::java::classes as java_classes;
 pub use self::language::{LanguageId, LanguageSettings, Languages};
 pub use self::precompile::{PRECOMPILE_FLAG, serve as precompile_in_background};
 pub use self::profile::Profile;

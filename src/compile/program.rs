@@ -36,6 +36,8 @@ pub struct Program {
     /// For a command, the script that it names.
     pub source: Option<Arc<Source>>,
     pub hints: Arc<Hints>,
+    /// Headers and sources without `main`, which a C or C++ source is given if it does not build alone.
+    pub helpers: Vec<PathBuf>,
     language: Language,
     command: Option<Invocation>,
     profile: Profile,
@@ -112,6 +114,7 @@ impl Program {
             label,
             source,
             hints,
+            helpers: Vec::new(),
             language,
             command: None,
             profile,
@@ -198,9 +201,10 @@ impl Program {
 
     fn compilation(&self) -> Result<Option<Compilation<'_>>> {
         match &self.source {
-            Some(source) if self.command.is_none() && !self.language.compile.trim().is_empty() => {
-                Compilation::new(source, &self.language, self.profile, self.stack_mb).map(Some)
-            }
+            Some(source) if self.command.is_none() && !self.language.compile.trim().is_empty() => Ok(Some(
+                Compilation::new(source, &self.language, self.profile, self.stack_mb)?
+                    .with_helpers(&self.helpers),
+            )),
             _ => Ok(None),
         }
     }

@@ -1,6 +1,6 @@
 //! Zips, listed and read in place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
@@ -11,9 +11,12 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::entry::{Entry, Fault, Kind, is_hidden};
-use super::layout::is_case_file;
-use crate::disk::{MAX_BYTES, parent, too_large};
+use super::layout::{TOOL_FOLDERS, is_case_file};
+use crate::disk::{MAX_BYTES, check_name, parent, too_large};
 use crate::text::show;
+
+/// The longest name that the usual file systems take.
+const MAX_NAME_BYTES: usize = 255;
 
 type Zip = ZipArchive<BufReader<File>>;
 
@@ -99,24 +102,59 @@ impl ZipIndex {
     }
 }
 
-/// The files of a zip that are not hidden, by their paths inside it, if they have at most `max_bytes` in all.
-pub fn read_all(path: &Path, max_bytes: u64) -> anyhow::Result<Vec<(PathBuf, Vec<u8>)>> {
+/// The files of a zip that are not hidden, by their paths inside it.
+#[derive(Default)]
+pub struct ZipContents {
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// Why each of the others was left out.
+    pub faults: Vec<(PathBuf, String)>,
+}
+
+/// Reads the smallest files first, up to `max_bytes` in all. Links are passed over, and a bad entry costs only itself.
+pub fn read_all(path: &Path, max_bytes: u64) -> anyhow::Result<ZipContents> {
     let mut faults: Vec<Fault> = Vec::new();
     let Some(index) = ZipIndex::read(path, &mut faults) else { anyhow::bail!(faults.swap_remove(0).cause) };
-    let (mut zip, mut room) = (open(path)?, max_bytes);
-    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
-    for (folder, entries) in &index.folders {
-        for entry in entries {
-            let Kind::Packed(number) = entry.kind else { continue };
-            let size = zip.by_index_raw(number as usize)?.size();
-            anyhow::ensure!(size <= room, "it unpacks to more than {} MB", max_bytes >> 20);
-            room -= size;
-            let mut bytes: Vec<u8> = Vec::new();
-            read_entry(&mut zip, number as usize, &mut bytes)?;
-            files.push((folder.strip_prefix(path)?.join(&*entry.name), bytes));
+    let mut zip = open(path)?;
+    let mut entries: Vec<(u64, usize, PathBuf)> = Vec::new();
+    for (folder, listed) in &index.folders {
+        for entry in listed {
+            let (Kind::Packed(number), inside) = (entry.kind, folder.strip_prefix(path)?.join(&*entry.name))
+            else {
+                continue;
+            };
+            let raw = zip.by_index_raw(number as usize).map(|raw| (raw.size(), raw.is_symlink()));
+            let (size, is_link) = raw.unwrap_or_default();
+            if !is_link && !inside.iter().any(|part| TOOL_FOLDERS.iter().any(|name| part == *name)) {
+                entries.push((size, number as usize, inside));
+            }
         }
     }
-    Ok(files)
+    entries.sort();
+
+    let (mut contents, mut room) = (ZipContents::default(), max_bytes);
+    // A name can be taken twice, or be a folder's too.
+    let mut taken: HashSet<PathBuf> =
+        index.folders.keys().filter_map(|folder| Some(folder.strip_prefix(path).ok()?.into())).collect();
+    for (size, number, inside) in entries {
+        let mut bytes: Vec<u8> = Vec::new();
+        let read = if size > room {
+            Err(io::Error::other(format!("with it the zip would unpack to more than {} MB", max_bytes >> 20)))
+        } else if !taken.insert(inside.clone())
+            || inside.iter().any(|part| part.len() > MAX_NAME_BYTES || part.as_encoded_bytes().contains(&0))
+        {
+            Err(io::Error::other("no file can have its name"))
+        } else {
+            inside.iter().try_for_each(check_name).and_then(|()| read_entry(&mut zip, number, &mut bytes))
+        };
+        match read {
+            Ok(()) => {
+                room -= size;
+                contents.files.push((inside, bytes));
+            }
+            Err(cause) => contents.faults.push((inside, cause.to_string())),
+        }
+    }
+    Ok(contents)
 }
 
 /// The zip that a thread last read from.

@@ -12,12 +12,13 @@ use super::globs::{Exclusion, is_excluded};
 use super::guess::Guesser;
 use super::layout::{self, AnswerSource, INPUT_ENDING, is_input};
 use super::name::enclosing;
-use super::nearby::has_tests;
+use super::nearby::{has_tests, holds_tests, without_copies};
 use super::pair::{Pairing, answer_folders, natural};
 use super::paths::{Found, Paths};
 use super::pattern::{Pattern, with_slashes};
 use super::storage::Listing;
-use crate::disk::parent;
+use super::walk::own_files_under;
+use crate::disk::{parent, real_path};
 use crate::note::NoteReader;
 use crate::schedule::{Pool, lock};
 use crate::text::{count, show};
@@ -29,6 +30,36 @@ pub struct SearchOptions {
     pub exclusions: Vec<Exclusion>,
     pub inputs: Option<Pattern>,
     pub answers: Option<Pattern>,
+}
+
+impl SearchOptions {
+    /// Adds the zips of tests inside the folders to the paths, but for those at or below `except`.
+    /// A zip beside its unpacked copy is left out.
+    pub fn include_zips(&mut self, except: &Path) {
+        let except = real_path(except);
+        let zips = self.paths.iter().flat_map(|path| own_files_under(path)).filter(|path| is_zip(path));
+        let zips: Vec<PathBuf> = zips
+            .filter(|zip| {
+                !real_path(zip).starts_with(&except)
+                    && !zip.ancestors().any(|part| is_excluded(&self.exclusions, part))
+                    && has_tests(zip)
+            })
+            .collect();
+        let unpacked = zips
+            .iter()
+            .map(|zip| zip.with_extension(""))
+            .filter(|folder| folder.is_dir() && holds_tests(folder));
+        let is_searched = |folder: &PathBuf| self.paths.iter().any(|path| folder.starts_with(path));
+        let kept = without_copies(unpacked.filter(is_searched).chain(zips.clone()).collect());
+        for zip in zips {
+            self.paths.retain(|path| *path != zip);
+            if kept.contains(&zip) {
+                self.paths.push(zip);
+            } else {
+                self.exclusions.push(Exclusion::exactly(&zip));
+            }
+        }
+    }
 }
 
 pub fn find<W: Default + Send>(search: &SearchOptions, pool: &Pool<W>) -> Suite {

@@ -56,6 +56,9 @@ impl FromStr for Exclusion {
 }
 
 impl Exclusion {
+    pub(super) fn exactly(path: &Path) -> Self {
+        Pattern::escape(&path.to_string_lossy()).parse().expect("an escaped pattern is valid")
+    }
     fn matches(&self, path: &Path) -> bool {
         let mut parts = path.components();
         while !parts.as_path().as_os_str().is_empty() {

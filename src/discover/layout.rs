@@ -45,6 +45,10 @@ pub const PAIR_LAYOUTS: [PairLayout; 5] = [
     PairLayout::Folders,
 ];
 
+/// Folders that tools keep for themselves.
+pub const TOOL_FOLDERS: [&str; 6] =
+    ["site-packages", "dist-packages", "node_modules", "__pycache__", "CMakeFiles", "_deps"];
+
 const SOURCE_EXTENSIONS: [&str; 8] = ["c", "cpp", "cc", "cxx", "c++", "java", "py", "rs"];
 const OTHER_EXTENSIONS: [&str; 9] = ["bak", "zip", "h", "hpp", "class", "exe", "sh", "md", "pdf"];
 

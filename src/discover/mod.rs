@@ -33,4 +33,4 @@ pub use self::nearby::{holds_tests, unused_answer, without_copies};
 pub use self::pair::natural;
 pub use self::pattern::Pattern;
 pub use self::samples::{as_file, samples_in};
-pub use self::walk::{files_under, own_files_under};
+pub use self::walk::{files_under, is_tool_folder, own_files_under};

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::entry::{Entry, Fault, Kind, entry_of, is_hidden, is_visible};
 use super::globs::{Exclusion, is_excluded};
-use super::layout::is_case_file;
+use super::layout::{TOOL_FOLDERS, is_case_file};
 use super::storage::Listing;
 use crate::schedule::Pool;
 
@@ -134,9 +134,7 @@ fn files_where(root: &Path, is_wanted: fn(&DirEntry) -> bool) -> impl Iterator<I
     wanted.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path)
 }
 
-fn is_tool_folder(path: &Path) -> bool {
-    const NAMES: [&str; 6] =
-        ["site-packages", "dist-packages", "node_modules", "__pycache__", "CMakeFiles", "_deps"];
+pub fn is_tool_folder(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let has = |file: &str| path.join(file).exists();
     // A virtual environment or a CMake build may share its folder with the user's sources.
@@ -144,5 +142,9 @@ fn is_tool_folder(path: &Path) -> bool {
         .contains(&&*name.to_lowercase())
         && path.with_file_name("pyvenv.cfg").exists();
     let is_build = name.starts_with("cmake-build-") || (has("CMakeCache.txt") && !has("CMakeLists.txt"));
-    NAMES.contains(&&*name) || is_in_environment || is_build || has("CACHEDIR.TAG") || has("conda-meta")
+    TOOL_FOLDERS.contains(&&*name)
+        || is_in_environment
+        || is_build
+        || has("CACHEDIR.TAG")
+        || has("conda-meta")
 }

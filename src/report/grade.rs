@@ -13,6 +13,24 @@ use crate::verdict::{Status, Tally, Verdict};
 
 const MISSING: &str = "-";
 const NO_BUILD: &str = "CE";
+/// For a score that trouble leaves open.
+const OPEN: &str = "?";
+const LEGEND: [(&str, &str); 8] = [
+    ("*", "passed"),
+    ("x", "wrong answer"),
+    ("t", "time limit"),
+    ("!", "crash or memory"),
+    ("e", "no output"),
+    (NO_BUILD, "compile error"),
+    (MISSING, "not handed in"),
+    (OPEN, "not judged, through no fault of the solution"),
+];
+/// Without it, Excel does not read a file as UTF-8.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+fn or_open(passed: Option<usize>) -> String {
+    passed.map_or_else(|| OPEN.to_owned(), |passed| passed.to_string())
+}
 
 fn rows(result: &GradeResult, with_marks: bool) -> Vec<Vec<String>> {
     let total = case_count(result.problems);
@@ -21,10 +39,14 @@ fn rows(result: &GradeResult, with_marks: bool) -> Vec<Vec<String>> {
     heading.push(paint(BOLD, "total").to_string());
 
     let mut rows = vec![heading];
-    for graded in &result.graded {
+    let first_off_roster = result.graded.iter().position(|graded| graded.submitter.is_off_roster);
+    for (index, graded) in result.graded.iter().enumerate() {
+        if Some(index) == first_off_roster {
+            rows.push(vec![paint(DIM, "not on the roster:").to_string()]);
+        }
         let mut row = vec![show(&graded.submitter.name)];
         row.extend(graded.counted().map(|attempt| cell(attempt, with_marks)));
-        row.push(format!("{}/{total}", graded.passed()));
+        row.push(format!("{}/{total}", or_open(graded.passed())));
         rows.push(row);
     }
 
@@ -35,7 +57,7 @@ fn rows(result: &GradeResult, with_marks: bool) -> Vec<Vec<String>> {
             result.best_attempts(problem).filter(|best| best.passed() == best.results.len()).count(),
         ));
     }
-    footing.push(share(result.graded.iter().filter(|graded| graded.passed() == total).count()));
+    footing.push(share(result.graded.iter().filter(|graded| graded.passed() == Some(total)).count()));
     rows.push(footing);
     rows
 }
@@ -65,13 +87,16 @@ pub fn human(
     let with_marks = rows(result, true);
     let has_room = column_widths(&with_marks).iter().map(|column| column + 2).sum::<usize>() <= width + 2;
     table(&mut out, "", &if has_room { with_marks } else { rows(result, false) })?;
-    let key = if has_room {
-        "* passed, x wrong answer, t time limit, ! crash or memory, e no output, ? error, "
-    } else {
-        ""
-    };
-    let key = wrapped(&format!("{key}{NO_BUILD} compile error, {MISSING} not handed in"), "", width);
-    writeln!(out, "{}", paint(DIM, key.trim_end()))?;
+    let cells = result.graded.iter().flat_map(Graded::counted).map(|attempt| cell(attempt, has_room));
+    let used = anstream::adapter::strip_str(&String::from_iter(cells)).to_string();
+    let key: Vec<String> = LEGEND
+        .iter()
+        .filter(|(mark, _)| used.contains(mark))
+        .map(|(mark, words)| format!("{mark} {words}"))
+        .collect();
+    if !key.is_empty() {
+        writeln!(out, "{}", paint(DIM, wrapped(&key.join(", "), "", width).trim_end()))?;
+    }
 
     for (index, problem) in result.problems.iter().enumerate() {
         // The first attempt's limits are those of its language.
@@ -104,13 +129,22 @@ pub fn csv(out: impl Write, result: &GradeResult) -> io::Result<()> {
         ["name".to_owned()].into_iter().chain(titles).chain(["passed".to_owned(), "total".to_owned()]),
     )?;
     for graded in &result.graded {
-        let counts = graded
-            .counted()
-            .map(|attempt| attempt.map(|attempt| attempt.passed().to_string()).unwrap_or_default());
-        let sums = [graded.passed(), case_count(result.problems)].map(|number| number.to_string());
+        let count = |attempt: &Attempt| {
+            if attempt.has_trouble() { OPEN.to_owned() } else { attempt.passed().to_string() }
+        };
+        let counts = graded.counted().map(|attempt| attempt.map(count).unwrap_or_default());
+        let sums = [graded.passed(), Some(case_count(result.problems))]
+            .map(|sum| sum.map(|sum| sum.to_string()).unwrap_or_default());
         writer.write_record([as_text(&graded.submitter.name)].into_iter().chain(counts).chain(sums))?;
     }
     writer.flush()
+}
+
+/// The CSV as a file for a spreadsheet.
+pub fn csv_file(result: &GradeResult) -> io::Result<Vec<u8>> {
+    let mut bytes: Vec<u8> = BYTE_ORDER_MARK.into();
+    csv(&mut bytes, result)?;
+    Ok(bytes)
 }
 
 /// A spreadsheet takes a cell that starts like a formula for one, unless an apostrophe comes first.
@@ -133,14 +167,24 @@ pub fn json(out: impl Write, result: &GradeResult) -> io::Result<()> {
                 })?;
             }
         }
-        let scores = result
+        let scores = result.problems.iter().zip(graded.counted()).map(|(problem, attempt)| {
+            (
+                problem.title.clone(),
+                attempt.filter(|attempt| !attempt.has_trouble()).map(Attempt::passed).into(),
+            )
+        });
+        let scores: serde_json::Map<String, serde_json::Value> = scores.collect();
+        let (name, passed, total) = (&graded.submitter.name, graded.passed(), case_count(result.problems));
+        let open = result
             .problems
             .iter()
             .zip(graded.counted())
-            .map(|(problem, attempt)| (problem.title.clone(), attempt.map(Attempt::passed).into()));
-        let scores: serde_json::Map<String, serde_json::Value> = scores.collect();
-        let (name, passed, total) = (&graded.submitter.name, graded.passed(), case_count(result.problems));
-        submitters.push(json!({ "name": name, "problems": scores, "passed": passed, "total": total }));
+            .filter(|(_, attempt)| attempt.is_some_and(Attempt::has_trouble));
+        submitters.push(json!({
+            "name": name, "problems": scores, "passed": passed, "total": total,
+            "trouble": Vec::from_iter(open.map(|(problem, _)| &problem.title)),
+            "off_roster": graded.submitter.is_off_roster,
+        }));
     }
     let unmatched = result.graded.iter().flat_map(|graded| &graded.submitter.unmatched).chain(result.unowned);
     let unmatched = Vec::from_iter(
@@ -153,7 +197,7 @@ pub fn json(out: impl Write, result: &GradeResult) -> io::Result<()> {
 pub fn personal(problems: &[GradedProblem], graded: &Graded) -> Vec<u8> {
     let (name, cases) = (show(&graded.submitter.name), count(case_count(problems), "case"));
     let mut text: Vec<u8> =
-        format!("cowbatch report for {name}: {} of {cases} passed\n", graded.passed()).into();
+        format!("cowbatch report for {name}: {} of {cases} passed\n", or_open(graded.passed())).into();
     for remark in graded.remarks(problems) {
         text.extend(format!("{remark}\n").bytes());
     }

@@ -73,6 +73,10 @@ impl SourceClues {
             }
         }
         let folders = parent(named).iter().map(|folder| folder.to_string_lossy().into_owned()).collect();
+        let is_main = |(at, _): (usize, &str)| {
+            !text[..at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+                && text[at + 4..].trim_start().starts_with('(')
+        };
         let needs_main = named.extension().is_some_and(|ending| {
             ["java", "c", "cpp", "cc"].iter().any(|known| ending.eq_ignore_ascii_case(known))
         });
@@ -81,7 +85,7 @@ impl SourceClues {
             folders,
             names,
             contest: Contest::of(named),
-            is_program: !needs_main || text.contains("main"),
+            is_program: !needs_main || text.match_indices("main").any(is_main),
         }
     }
 
@@ -140,6 +144,14 @@ impl SourceClues {
             Some(evidence)
         }
     }
+}
+
+/// The title of a problem, its telling words, and its number as people write it.
+pub fn spellings(problem: ListedProblem) -> Vec<String> {
+    let title = problem.title().replace('\'', "");
+    let telling =
+        words(&title).into_iter().filter(|word| word.len() > 3 && !COMMON_WORDS.contains(&word.as_str()));
+    telling.chain(NUMBER_WORDS.map(|word| format!("{word}{}", problem.number()))).chain([title]).collect()
 }
 
 pub fn words(text: &str) -> Vec<String> {

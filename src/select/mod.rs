@@ -16,7 +16,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use self::assign::{Assignment, Assignments};
-pub use self::matcher::{Evidence, SourceClues, Strictness, find_words, words};
+pub use self::matcher::{Evidence, SourceClues, Strictness, find_words, spellings, words};
 pub use self::own_tests::own_tests;
 pub use self::settings::{Config, JudgeSpec, ProgramSpec, Settings};
 pub use self::shard::Shard;
@@ -72,8 +72,8 @@ pub struct Selector {
     declared: BTreeSet<String>,
     /// With the memory limit, which on some systems is part of the build.
     programs: HashMap<(ProgramSpec, u64), Arc<Program>>,
-    /// What sources are called that are read from elsewhere.
-    labels: HashMap<PathBuf, String>,
+    /// For each source that was handed in: what it is called in reports, and the files that may go with it.
+    submitted: HashMap<PathBuf, (String, Vec<PathBuf>)>,
     /// Each is tried once, whichever problems it judges.
     checkers: HashMap<PathBuf, Arc<Checker>>,
 }
@@ -88,7 +88,7 @@ impl Selector {
             options,
             declared,
             programs: HashMap::new(),
-            labels: HashMap::new(),
+            submitted: HashMap::new(),
             checkers: HashMap::new(),
         };
         for solution in &solutions {
@@ -109,7 +109,9 @@ impl Selector {
         let program = Arc::new(match spec {
             ProgramSpec::File(path) => {
                 let mut program = Program::from_file(path, &self.options.config.languages, key.1)?;
-                program.label = self.labels.get(path).cloned().unwrap_or(program.label);
+                if let Some(submitted) = self.submitted.get(path) {
+                    (program.label, program.helpers) = submitted.clone();
+                }
                 program
             }
             ProgramSpec::Command(command) => Program::from_command(command, &self.options.config.languages)?,
@@ -199,8 +201,9 @@ impl Selector {
         listed: Option<ListedProblem>,
         path: &Path,
         shown: &Path,
+        helpers: &[PathBuf],
     ) -> Plan {
-        self.labels.insert(path.to_owned(), show(shown));
+        self.submitted.insert(path.to_owned(), (show(shown), helpers.to_vec()));
         let plan = self.plan(Some(name.clone()), listed, Some(ProgramSpec::File(path.to_owned())));
         plan.unwrap_or_else(|| Plan::refusal(None, Verdict::UnknownProgram.into()))
     }

@@ -12,6 +12,11 @@ pub struct Shard {
 impl Shard {
     pub const ALL: Self = Self { number: 1, of: 1 };
 
+    /// Words that set its files apart from those of the other shards.
+    pub fn suffix(self) -> String {
+        if self.of == 1 { String::new() } else { format!("-{}-of-{}", self.number, self.of) }
+    }
+
     pub fn pick<T>(self, cases: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
         cases.skip(self.number - 1).step_by(self.of)
     }

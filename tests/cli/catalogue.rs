@@ -82,7 +82,7 @@ fn sources_match_by_title_by_a_telling_word_and_by_number() {
     let matched = |sources: &str| {
         let tree = Tree::new(&[]);
         let tests = ["t/prob1_gold_feb22/1.in", "t/prob2_gold_feb22/1.in", "t/prob2_silver_jan23/1.in"];
-        tests.into_iter().chain(sources.split(' ')).for_each(|path| _ = tree.write(path, "main"));
+        tests.into_iter().chain(sources.split(' ')).for_each(|path| _ = tree.write(path, "main()"));
         tree.json("list t --solutions s").column("solution").join(" ")
     };
     assert_eq!(matched("s/gifts.py s/cow_camp.cpp s/cow.py"), "s/gifts.py s/cow_camp.cpp null");

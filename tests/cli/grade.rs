@@ -68,7 +68,7 @@ fn each_submitter_s_report_holds_nothing_of_anyone_else_s() {
     tree.write("class/dee/paint (1).py", ADD).run(&format!("{GRADE} --out-dir reports")).exits(1);
     assert_eq!(
         Vec::from_iter(tree.files("reports").into_keys()),
-        [".cowbatch", "=cmd.txt", "Zoë Núñez.txt", "ana.txt", "bo.txt", "dee.txt"]
+        [".cowbatch", "=cmd.txt", "Zoë Núñez.txt", "ana.txt", "bo.txt", "dee.txt", "scores.csv"]
     );
     let report = tree.read("reports/bo.txt");
     assert!(

@@ -9,6 +9,7 @@ mod bad_input;
 mod catalogue;
 #[cfg(unix)]
 mod checkers;
+mod classes;
 mod commands;
 #[cfg(unix)]
 mod config;

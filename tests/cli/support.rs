@@ -274,6 +274,24 @@ impl Tree {
         Ran::of(self.program("sh", "-c").arg(line))
     }
 
+    /// Runs the console examples of a page, which must print what it shows. Returns how many there are.
+    #[cfg(unix)]
+    pub fn prints_as_shown(&self, page: &str) -> usize {
+        let figures = regex_lite::Regex::new(r"\d+\.\d\d s|\d+ MB").unwrap();
+        let blocks = page.split("```console\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+        let examples = Vec::from_iter(blocks.flat_map(|block| block.split("$ ").skip(1)));
+        for example in &examples {
+            let (command, shown) = example.split_once('\n').unwrap();
+            let printed = self.shell(&format!("export LC_ALL=C; {command} 2>&1")).out;
+            assert_eq!(
+                figures.replace_all(&printed, "figure"),
+                figures.replace_all(shown, "figure"),
+                "{command}"
+            );
+        }
+        examples.len()
+    }
+
     /// As [`Self::json`], but never as root, whom permissions do not bind.
     #[cfg(unix)]
     pub fn json_as_user(&self, arguments: &str) -> Ran {

@@ -1,0 +1,123 @@
+//! How course sites name what they hand to a coach, as a table. A new site is one more row.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::download::Node;
+use crate::disk;
+use crate::text::{decode_lossy, regex};
+
+/// Each pattern has the groups `name` and `id`, and `file` if the student's own file name is kept in it.
+const SITES: [&str; 4] = [
+    // Canvas: `leeana_LATE_1041_558201_paint-1.py`, and `leeana_1041_text.html` for what was typed in.
+    r"^(?P<name>[^A-Z ]+?)(?:[_-](?:LATE|late))?_(?P<id>\d+)_\d{4,}_(?P<file>.+)$",
+    r"^(?P<name>[^A-Z ]+?)(?:[_-](?:LATE|late))?_(?P<id>\d+)_(?P<file>(?:text|link)\.html)$",
+    // Moodle: a folder `Ana Lee_20411_assignsubmission_file`, or files whose names start so.
+    r"^(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)$",
+    // Gradescope: a folder `submission_409194023`. The name is in a file beside it.
+    r"^(?P<name>submission_(?P<id>\d+))$",
+];
+const GRADESCOPE_NAMES: &str = "submission_metadata.yml";
+/// GitHub Classroom puts the clones `ASSIGNMENT-USER` in a folder `ASSIGNMENT-submissions`.
+const CLASSROOM_ENDING: &str = "-submissions";
+
+static PATTERNS: LazyLock<[Regex; SITES.len()]> = LazyLock::new(|| SITES.map(regex));
+static DATE: LazyLock<Regex> = LazyLock::new(|| regex(r"^20[1-3]\d(?:[01]\d[0-3]\d)?$"));
+
+/// What a site's name for a file or a folder says.
+pub struct SiteName {
+    pub name: String,
+    pub id: String,
+    /// What the student called the file.
+    pub file: Option<String>,
+}
+
+/// What is known of all the entries of one folder.
+#[derive(Default)]
+pub struct Site {
+    /// Gradescope's names, by the folder.
+    names: HashMap<String, String>,
+    /// What the names of GitHub Classroom's clones start with.
+    clone_prefix: Option<String>,
+}
+
+impl Site {
+    pub fn of(folder: &Node) -> Self {
+        let metadata =
+            folder.children().iter().find(|node| node.name == GRADESCOPE_NAMES).and_then(Node::path);
+        let text = decode_lossy(&metadata.and_then(|path| disk::read(path).ok()).unwrap_or_default());
+        let assignment =
+            folder.stem().strip_suffix(CLASSROOM_ENDING).map(|assignment| format!("{assignment}-"));
+        Self { names: gradescope_names(&text), clone_prefix: assignment.or_else(|| prefix_of_clones(folder)) }
+    }
+
+    pub fn is_own_file(node: &Node) -> bool {
+        node.name == GRADESCOPE_NAMES
+    }
+
+    pub fn read(&self, node: &Node) -> Option<SiteName> {
+        if let Some(user) = self
+            .clone_prefix
+            .as_ref()
+            .and_then(|prefix| node.name.strip_prefix(prefix))
+            .filter(|_| node.is_folder())
+        {
+            return Some(SiteName { name: user.to_owned(), id: user.to_owned(), file: None });
+        }
+        let groups = PATTERNS.iter().find_map(|pattern| pattern.captures(&node.name))?;
+        // `paint_20261227_101500_ana.py` has Canvas's shape, but a date and a time.
+        if DATE.is_match(&groups["id"])
+            && groups["name"].len() < node.name.len()
+            && !node.name.contains("_assignsubmission_")
+            && is_time_stamp(&node.name, &groups["id"])
+        {
+            return None;
+        }
+        let name = self.names.get(&node.name).map_or(&groups["name"], String::as_str).to_owned();
+        let file = groups.name("file").map(|file| file.as_str().to_owned()).filter(|file| !file.is_empty());
+        Some(SiteName { name, id: groups["id"].to_owned(), file })
+    }
+}
+
+/// Whether `date` is a whole date, or a year that a month and a day follow.
+fn is_time_stamp(name: &str, date: &str) -> bool {
+    let next = name.split_once(&format!("_{date}_")).and_then(|(_, rest)| rest.split('_').next());
+    date.len() > 4 || next.is_some_and(|digits| digits.len() == 4)
+}
+
+/// What the names of two or more clones share, up to a hyphen.
+fn prefix_of_clones(folder: &Node) -> Option<String> {
+    let clones: Vec<&str> = folder
+        .children()
+        .iter()
+        .filter(|node| node.shown.join(".git").exists())
+        .map(|node| &*node.name)
+        .collect();
+    let first = clones.first().filter(|_| clones.len() > 1)?;
+    let mut prefixes = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
+    prefixes
+        .find(|prefix| clones.iter().all(|name| name.len() > prefix.len() && name.starts_with(prefix)))
+        .map(str::to_owned)
+}
+
+/// The file has a key for each folder, and in its list `:submitters:` a `:name:` for each member of the group.
+fn gradescope_names(metadata: &str) -> HashMap<String, String> {
+    let mut names: HashMap<String, String> = HashMap::new();
+    let (mut folder, mut is_in_list) = ("", false);
+    for line in metadata.lines() {
+        if !line.starts_with([' ', '-']) {
+            folder = line.trim_end().trim_end_matches(':');
+        } else if line.starts_with("  :") {
+            is_in_list = line.trim() == ":submitters:";
+        } else if is_in_list && let Some(name) = line.trim_start_matches([' ', '-']).strip_prefix(":name:") {
+            let name = name.trim().trim_matches(['"', '\'']).replace("''", "'");
+            names
+                .entry(folder.to_owned())
+                .and_modify(|group| *group += &format!(" & {name}"))
+                .or_insert(name);
+        }
+    }
+    names
+}
