@@ -1,9 +1,11 @@
 //! Deleting positions from a dimension, such as some of N vertices, and renumbering what is left.
+//!
+//! A dimension has a value in each item of its group, so `keep` is by that item, and then by position.
 
 use super::domain::Minimums;
-use super::grammar::{FieldId, Grammar, Length, Size};
-use super::input::Subtest;
-use super::rules::{self, RuleKind};
+use super::grammar::{Count, FieldId, Formula, Grammar, GroupId};
+use super::input::{Input, Masks};
+use super::rules::RuleKind;
 use super::{Format, graph};
 
 /// Stands for a reference to a deleted position, until its row is dropped.
@@ -19,89 +21,102 @@ pub enum References {
 }
 
 impl Format {
-    /// The sub-test with only the positions of `size` that `keep` marks, if it can still keep every rule.
+    /// The input with only the positions of `size` that `keep` marks, if it can still keep every rule.
     pub(super) fn cut(
         &self,
-        subtest: &Subtest,
+        input: &Input,
         size: FieldId,
-        mut keep: Vec<bool>,
+        mut keep: Vec<Vec<bool>>,
         references: References,
         minimums: &Minimums,
-    ) -> Option<Subtest> {
-        self.spare_needed(subtest, size, &mut keep);
-        if !keep.contains(&false) || !keep.contains(&true) {
+    ) -> Option<Input> {
+        for (item, keep) in keep.iter_mut().enumerate() {
+            self.spare_needed(input, size, item, keep);
+        }
+        if keep.iter().all(|keep| !keep.contains(&false)) {
             return None;
         }
-        let mut cut = subtest.clone();
+        let mut cut = input.clone();
         self.delete(&mut cut, size, &keep, references);
         self.repair(&mut cut);
         if self.accepts(&cut, minimums) { Some(cut) } else { None }
     }
 
     /// Keeps the edges that hold a connected graph together, and an even size even.
-    fn spare_needed(&self, subtest: &Subtest, size: FieldId, keep: &mut [bool]) {
+    fn spare_needed(&self, input: &Input, size: FieldId, item: usize, keep: &mut [bool]) {
         for rule in
-            self.rules.iter().filter(|rule| rule.is(RuleKind::Connected) && rule.c != Some(size as i64))
+            self.rules.iter().filter(|rule| rule.is(RuleKind::Connected) && rule.vertices() != Some(size))
         {
-            let counts_edges = self.grammar.block_of(rule.a).size() == Some(size);
-            if !counts_edges || self.grammar.fields[rule.a].only_for.is_some() {
+            let edges = &self.grammar.groups[self.grammar.group_of(rule.a)];
+            if edges.count != (Count::Of { field: size, owner: rule.scope, formula: Formula::Same }) {
                 continue;
             }
             // The kept edges are tried first, so that few others are needed.
             let mut order: Vec<usize> = (0..keep.len()).collect();
             order.sort_by_key(|&edge| !keep[edge]);
-            let from: Vec<i64> = order.iter().map(|&edge| subtest.columns[rule.a].values[edge]).collect();
-            let to: Vec<i64> = order.iter().map(|&edge| subtest.columns[rule.b].values[edge]).collect();
+            let [from, to] = [rule.a, rule.b].map(|field| {
+                let ends = input.values(&self.grammar, field, rule.scope, item);
+                Vec::from_iter(order.iter().map(|&edge| ends[edge]))
+            });
             for (edge, is_needed) in order.into_iter().zip(graph::spanning_edges(&from, &to)) {
                 keep[edge] |= is_needed;
             }
         }
-        let is_odd = keep.iter().filter(|&&kept| kept).count() % 2 == 1;
-        if is_odd
+        let kept = keep.iter().filter(|&&kept| kept).count();
+        if kept % 2 == 1
             && self.has_rule(RuleKind::Even, size, size)
-            && let Some(last) = keep.iter().rposition(|&kept| kept)
+            && let Some(last) = keep.iter().rposition(|&is_kept| is_kept == (kept > 1))
         {
-            keep[last] = false;
+            keep[last] = !keep[last];
         }
     }
 
-    fn delete(&self, subtest: &mut Subtest, size: FieldId, keep: &[bool], references: References) {
-        let targets = self.merge_targets(subtest, size, keep);
-        let renumbered = kept_before(keep);
-        let mut permutations: Vec<(FieldId, i64)> = Vec::new();
-        for (field, base) in self.references_to(size) {
-            let is_on_own_dimension =
-                self.grammar.sizes_of(field).iter().any(|own| own.field() == Some(size));
-            if is_on_own_dimension
-                && references == References::Drop
+    fn delete(&self, input: &mut Input, size: FieldId, keep: &[Vec<bool>], references: References) {
+        let (grammar, scope) = (&self.grammar, self.grammar.group_of(size));
+        let is_on_own_dimension = |field: FieldId| {
+            grammar.enclosing(grammar.group_of(field)).any(|group| grammar.groups[group].size() == Some(size))
+        };
+        let referring = self.references_to(size);
+        let (permutations, others): (Vec<_>, Vec<_>) = referring.iter().partition(|&&(field, _)| {
+            references == References::Drop
+                && is_on_own_dimension(field)
                 && self.has_rule(RuleKind::Distinct, field, field)
-            {
-                permutations.push((field, base));
-                continue;
-            }
-            let may_dangle =
-                references == References::Drop && !is_on_own_dimension && !self.grammar.is_scalar(field);
-            for value in &mut subtest.columns[field].values {
-                // Other values, such as 0 or -1, stand for no position.
-                let Some(old) = position(*value, base, keep.len()) else { continue };
-                *value = if may_dangle && !keep[old] { DANGLING } else { base + renumbered[targets[old]] };
+        });
+        for (item, keep) in
+            keep.iter().enumerate().filter(|(_, keep)| !others.is_empty() && keep.contains(&false))
+        {
+            let (targets, renumbered) = (self.merge_targets(input, size, item, keep), kept_before(keep));
+            for &(field, base) in &others {
+                let may_dangle = references == References::Drop
+                    && !is_on_own_dimension(field)
+                    && grammar.group_of(field) != scope;
+                for value in input.values_mut(grammar, field, scope, item) {
+                    // Other values, such as 0 or -1, stand for no position.
+                    let Some(old) = position(*value, base, keep.len()) else { continue };
+                    *value =
+                        if may_dangle && !keep[old] { DANGLING } else { base + renumbered[targets[old]] };
+                }
             }
         }
-        let tree = self
-            .edges_among(size)
-            .filter(|&(a, _)| self.grammar.block_of(a).rows == [Size::Value { field: size, offset: -1 }]);
-        delete_rows_and_values(&self.grammar, subtest, size, keep, tree);
+        let tree = self.edges_among(size).filter(|&(a, _)| {
+            grammar.groups[grammar.group_of(a)].count
+                == Count::Of { field: size, owner: scope, formula: Formula::OneLess }
+        });
+        delete_items(grammar, input, size, keep, tree);
         for (field, base) in permutations {
-            let column = &mut subtest.columns[field];
-            for range in Vec::from_iter(rules::sequences(&self.grammar, field, column)) {
-                replace_by_ranks(column.values[range].iter_mut(), base);
+            let sequences = grammar.sequence_scope(field);
+            for item in 0..input.item_count(sequences) {
+                replace_by_ranks(input.values_mut(grammar, field, sequences, item).iter_mut(), base);
             }
         }
-        self.drop_dangling(subtest, size);
+        for (field, _) in others {
+            let dangling: Vec<bool> = input.columns[field].iter().map(|&value| value == DANGLING).collect();
+            self.drop_values(input, field, &dangling);
+        }
     }
 
     /// The fields that hold positions of `size`, each with the number of its first position.
-    /// Where `size` counts vertices, a scalar below it may be one too.
+    /// Where `size` counts vertices, a single value below it may be one too.
     fn references_to(&self, size: FieldId) -> Vec<(FieldId, i64)> {
         let mut references: Vec<(FieldId, i64)> = Vec::new();
         for (field, index) in self.indexes.iter().enumerate() {
@@ -112,8 +127,8 @@ impl Format {
             }
         }
         let Some(&(_, base)) = references.first() else { return references };
-        for field in self.grammar.scalars() {
-            if !self.is_count(field) && self.has_rule(RuleKind::AtMost, field, size) {
+        for field in self.grammar.fields_of(self.grammar.group_of(size)) {
+            if self.is_changeable(field) && self.has_rule(RuleKind::AtMost, field, size) {
                 references.push((field, base));
             }
         }
@@ -122,47 +137,42 @@ impl Format {
 
     /// The two fields of the first list of edges among the positions of `size`. Ranges are no edges.
     fn edges_among(&self, size: FieldId) -> Option<(FieldId, FieldId)> {
-        let is_end = |field: FieldId| {
-            self.grammar.is_single(field) && self.indexes[field].is_some_and(|index| index.size == size)
-        };
-        for b in 1..self.indexes.len() {
-            let a = b - 1;
-            let are_in_one_row = self.grammar.fields[a].block == self.grammar.fields[b].block
-                && self.grammar.are_parallel(a, b);
+        let is_end = |field: FieldId| self.indexes[field].is_some_and(|index| index.size == size);
+        (1..self.indexes.len()).map(|b| (b - 1, b)).find(|&(a, b)| {
             let is_range = self.has_rule(RuleKind::AtMost, a, b) && !self.has_rule(RuleKind::Connected, a, b);
-            if is_end(a) && is_end(b) && are_in_one_row && !is_range {
-                return Some((a, b));
-            }
-        }
-        None
+            is_end(a) && is_end(b) && self.grammar.group_of(a) == self.grammar.group_of(b) && !is_range
+        })
     }
 
     /// A field with a reference for each position of `size`, or for each but the first, as in a list of parents.
-    /// With it comes how many values it has more than there are positions: 0 or -1.
-    fn pointers_among(&self, size: FieldId) -> Option<(FieldId, i64)> {
-        for (field, _) in self.references_to(size) {
-            if let [Size::Value { field: own, offset: offset @ (0 | -1) }] = self.grammar.sizes_of(field)[..]
-                && own == size
-                && self.grammar.fields[field].only_for.is_none()
-            {
-                return Some((field, offset));
+    /// With it comes how many positions have none.
+    fn pointers_among(&self, size: FieldId) -> Option<(FieldId, usize)> {
+        self.references_to(size).into_iter().find_map(|(field, _)| {
+            let group = &self.grammar.groups[self.grammar.group_of(field)];
+            match group.count {
+                _ if group.size() != Some(size) || group.parent != self.grammar.group_of(size) => None,
+                Count::Of { formula: Formula::Same, .. } => Some((field, 0)),
+                Count::Of { formula: Formula::OneLess, .. } => Some((field, 1)),
+                _ => None,
             }
-        }
-        None
+        })
     }
 
     /// For each position, the kept one that takes its place: along an edge, along a pointer, or else the one before.
-    fn merge_targets(&self, subtest: &Subtest, size: FieldId, keep: &[bool]) -> Vec<usize> {
-        let at = |field: FieldId, place: usize| {
-            position(*subtest.columns[field].values.get(place)?, self.indexes[field]?.base, keep.len())
+    fn merge_targets(&self, input: &Input, size: FieldId, item: usize, keep: &[bool]) -> Vec<usize> {
+        let positions = |field: FieldId| -> Vec<Option<usize>> {
+            let base = self.indexes[field].map_or(1, |index| index.base);
+            let values = input.values(&self.grammar, field, self.grammar.group_of(size), item);
+            values.iter().map(|&value| position(value, base, keep.len())).collect()
         };
         let linked = match (self.edges_among(size), self.pointers_among(size)) {
             (Some((a, b)), _) => graph::nearest_kept(
                 keep,
-                (0..subtest.columns[a].values.len()).filter_map(|edge| at(a, edge).zip(at(b, edge))),
+                positions(a).into_iter().zip(positions(b)).filter_map(|(a, b)| a.zip(b)),
             ),
-            (None, Some((field, offset))) => {
-                graph::first_kept_ahead(keep, |from| at(field, from.checked_add_signed(offset as isize)?))
+            (None, Some((field, without))) => {
+                let pointers = positions(field);
+                graph::first_kept_ahead(keep, |from| *pointers.get(from.checked_sub(without)?)?)
             }
             (None, None) => vec![None; keep.len()],
         };
@@ -177,43 +187,27 @@ impl Format {
         targets
     }
 
-    fn drop_dangling(&self, subtest: &mut Subtest, size: FieldId) {
-        for (field, _) in self.references_to(size) {
-            let dangling: Vec<bool> =
-                subtest.columns[field].values.iter().map(|&value| value == DANGLING).collect();
-            self.drop_values(subtest, field, &dangling);
-        }
-    }
-
-    /// Deletes the marked values of a field, with their rows or their places, where the grammar has a size for that.
-    pub(super) fn drop_values(&self, subtest: &mut Subtest, field: FieldId, doomed: &[bool]) {
-        if !doomed.contains(&true) || !subtest.is_whole(&self.grammar) {
+    /// Deletes the marked values of a field, each with the smallest item around it whose list can be one shorter.
+    pub(super) fn drop_values(&self, input: &mut Input, field: FieldId, doomed: &[bool]) {
+        let (grammar, own) = (&self.grammar, self.grammar.group_of(field));
+        if !doomed.contains(&true) || !input.is_whole(grammar) {
             return;
         }
-        let (block, column) = (self.grammar.block_of(field), &subtest.columns[field]);
-        match (self.grammar.fields[field].length.sizes(), block.size()) {
-            ([_], _) if self.grammar.row_length(field).is_some() => {
-                let starts: Vec<usize> = (0..column.row_count()).map(|row| column.range(row).start).collect();
-                retain_in_rows(&self.grammar, subtest, field, |row, place| !doomed[starts[row] + place]);
+        let size_of = |id: GroupId| match grammar.groups[id].count {
+            Count::Of { field, owner, formula: Formula::Same } if owner == grammar.groups[id].parent => {
+                Some((id, field))
             }
-            (&[Size::Value { field: size, offset: 0 }], _) if block.rows.is_empty() => {
-                self.delete_if_any_left(subtest, size, Vec::from_iter(doomed.iter().map(|doomed| !doomed)));
-            }
-            (_, Some(size)) => {
-                let keep =
-                    (0..column.row_count()).map(|row| !doomed[column.range(row)].contains(&true)).collect();
-                self.delete_if_any_left(subtest, size, keep);
-            }
-            _ => {}
-        }
-    }
-
-    fn delete_if_any_left(&self, subtest: &mut Subtest, size: FieldId, keep: Vec<bool>) {
-        if keep.contains(&true) {
-            self.delete(subtest, size, &keep, References::Merge);
-        } else {
-            delete_positions(&self.grammar, subtest, size, &keep);
-        }
+            _ => None,
+        };
+        // A sub-test is too much to lose for one value.
+        let mut lists =
+            grammar.enclosing(own).filter_map(size_of).filter(|&(_, size)| !self.counts_subtests(size));
+        let Some((list, size)) = lists.next() else { return };
+        let is_kept = |item: usize| !doomed[input.span(grammar, own, list, item)].contains(&true);
+        let keep: Vec<Vec<bool>> = (0..input.columns[size].len())
+            .map(|parent| input.within(list, parent..parent + 1).map(is_kept).collect())
+            .collect();
+        self.delete(input, size, &keep, References::Merge);
     }
 }
 
@@ -233,92 +227,57 @@ fn position(value: i64, base: i64, count: usize) -> Option<usize> {
 }
 
 /// Deletes all that `size` counts at the positions that are not kept. References are left as they are.
-pub fn delete_positions(grammar: &Grammar, subtest: &mut Subtest, size: FieldId, keep: &[bool]) {
-    delete_rows_and_values(grammar, subtest, size, keep, None);
-}
-
 /// Of the edges of a `tree`, those go whose two ends have been merged.
-fn delete_rows_and_values(
+pub fn delete_items(
     grammar: &Grammar,
-    subtest: &mut Subtest,
+    input: &mut Input,
     size: FieldId,
-    keep: &[bool],
+    keep: &[Vec<bool>],
     tree: Option<(FieldId, FieldId)>,
 ) {
-    for block in &grammar.blocks {
-        let mut rows = mask(&block.rows, subtest, size, keep);
-        if let Some((a, b)) = tree.filter(|(a, _)| block.fields.contains(a)) {
-            rows =
-                Some(subtest.columns[a].rows().zip(subtest.columns[b].rows()).map(|(a, b)| a != b).collect());
-        }
-        for field in block.fields.clone() {
-            if let Length::Triangle(Size::Value { field: own, offset }) = grammar.fields[field].length
-                && own == size
-            {
-                // Row i has a value for each position after i, and perhaps for i itself.
-                let skip = usize::from(offset < 0);
-                let last = keep.iter().rposition(|&kept| kept).unwrap_or(0);
-                let is_kept = |position: usize| keep.get(position).copied().unwrap_or(true);
-                subtest.columns[field].retain(
-                    |row| is_kept(row) && (offset >= 0 || row != last),
-                    |row, place| is_kept(row + skip + place),
-                );
-                continue;
-            }
-            let values = mask(grammar.fields[field].length.sizes(), subtest, size, keep);
-            if rows.is_some() || values.is_some() {
-                let is_kept = |mask: &Option<Vec<bool>>, at: usize| {
-                    mask.as_ref().is_none_or(|mask| mask.get(at) == Some(&true))
-                };
-                subtest.columns[field].retain(|row| is_kept(&rows, row), |_, place| is_kept(&values, place));
+    let mut masks: Masks = vec![None; grammar.groups.len()];
+    for (id, group) in grammar.groups.iter().enumerate().filter(|(_, group)| group.size() == Some(size)) {
+        let Count::Of { owner, formula, .. } = group.count else { continue };
+        let mut mask: Vec<bool> = Vec::with_capacity(input.item_count(id));
+        for (item, keep) in keep.iter().enumerate() {
+            let lists = input.span(grammar, group.parent, owner, item).len();
+            if lists > 0 {
+                mask.extend(items_kept(formula, keep).repeat(lists));
             }
         }
+        masks[id] = Some(mask);
     }
-    subtest.columns[size].values[0] = keep.iter().filter(|&&kept| kept).count() as i64;
+    if let Some((a, b)) = tree {
+        let are_apart = input.columns[a].iter().zip(&input.columns[b]).map(|(a, b)| a != b);
+        masks[grammar.group_of(a)] = Some(are_apart.collect());
+    }
+    input.columns[size] = keep.iter().map(|keep| keep.iter().filter(|&&kept| kept).count() as i64).collect();
+    input.retain(grammar, masks);
 }
 
-/// Which of the things that `count` counts are kept. `None` if it has nothing to do with `size`.
-fn mask(count: &[Size], subtest: &Subtest, size: FieldId, keep: &[bool]) -> Option<Vec<bool>> {
-    if !count.iter().any(|factor| factor.field() == Some(size)) {
-        return None;
-    }
-    let mut mask: Vec<bool> = vec![true];
-    for &factor in count {
-        let mut own: Vec<bool> = keep.to_vec();
-        match factor {
-            // There is nothing for the first position, so the first that is kept loses its own.
-            Size::Value { field, offset: -1 } if field == size => {
-                if let Some(first) = own.iter().position(|&kept| kept) {
-                    own[first] = false;
-                }
-                own.drain(..own.len().min(1));
+/// Which of the items that the formula makes of the positions are kept.
+fn items_kept(formula: Formula, keep: &[bool]) -> Vec<bool> {
+    let mut items: Vec<bool> = keep.to_vec();
+    match formula {
+        Formula::Same => {}
+        // There is nothing for the first position, so the first that is kept loses its own.
+        Formula::OneLess => {
+            if let Some(first) = items.iter().position(|&kept| kept) {
+                items[first] = false;
             }
-            Size::Value { field, offset: 1 } if field == size => own.insert(0, true),
-            Size::Value { field, .. } if field == size => {}
-            _ => own = vec![true; factor.evaluate(&|field| Some(subtest.scalar(field)))?],
+            items.drain(..items.len().min(1));
         }
-        mask = mask.iter().flat_map(|&outer| own.iter().map(move |&inner| outer && inner)).collect();
+        Formula::OneMore => items.insert(0, true),
+        Formula::Twice => items = keep.iter().flat_map(|&kept| [kept, kept]).collect(),
+        // Each position is a bit of the item's number, and one that is deleted is 0.
+        Formula::PowerOfTwo => {
+            items = vec![true];
+            for &kept in keep {
+                items.extend(Vec::from_iter(items.iter().map(|&item| item && kept)));
+            }
+        }
     }
-    Some(mask)
-}
-
-/// Deletes values from a list that has a length of its own in each row. `keep` is given the row and the place.
-pub fn retain_in_rows(
-    grammar: &Grammar,
-    subtest: &mut Subtest,
-    list: FieldId,
-    keep: impl Fn(usize, usize) -> bool,
-) {
-    let (per_item, offset) = match *grammar.fields[list].length.sizes() {
-        [Size::Value { offset, .. }, Size::Fixed(per_item)] => (per_item, offset),
-        [Size::Value { offset, .. }] => (1, offset),
-        _ => (1, 0),
-    };
-    subtest.columns[list].retain(|_| true, |row, place| keep(row, place - place % per_item));
-    if let Some(length) = grammar.row_length(list) {
-        subtest.columns[length].values =
-            subtest.columns[list].rows().map(|row| (row.len() / per_item) as i64 - offset).collect();
-    }
+    items
 }
 
 /// Numbers the different values from `first` up, which keeps their order and their ties.

@@ -1,7 +1,7 @@
 //! A format in the words of a statement, so that the user can see whether it is right.
 
 use super::Format;
-use super::grammar::{Block, FieldId, Length, Size, ValueKind};
+use super::grammar::{Count, End, FieldId, Formula, GroupId, Layout, Part, ROOT, ValueKind};
 use super::input::Input;
 use super::rules::{self, Condition, Rule, RuleKind};
 use crate::text::{clip, with_commas};
@@ -12,283 +12,324 @@ const COLUMN_NAMES: &str = "abcdefghjlmnopqruvwxyz";
 const ROW_LENGTH_NAMES: &str = "k";
 const STRING_NAMES: &str = "st";
 const MAX_ALPHABET_SHOWN: usize = 8;
+const MAX_DOUBTS_SHOWN: usize = 4;
+const MAX_WORD_SHOWN: usize = 12;
+
+/// A format with a name for each field.
+struct Describer<'a> {
+    format: &'a Format,
+    names: Vec<String>,
+}
 
 impl Format {
-    /// The layout, the ranges, and the other rules if there are any.
+    /// The layout, the ranges, the sure rules and the doubtful ones, as far as there are any.
     pub fn describe(&self) -> Vec<String> {
-        let names = self.names();
-        let blocks =
-            Vec::from_iter(self.grammar.blocks.iter().map(|block| self.describe_block(block, &names)));
-        let mut layout = blocks.join("; then ");
-        let mut ranges = self.describe_ranges(&names);
-        if let Some(header) = self.grammar.subtests {
-            let others = if header.width > 1 { " among other values" } else { "" };
-            layout = format!("T{others}; then T sub-tests, each: {layout}");
-            ranges.insert(0, range(self.subtest_range.0 as i64, "T", self.subtest_range.1 as i64));
+        let describer = Describer::new(self);
+        let mut doubts = describer.rules(|rule| !rule.is_sure && describer.is_worth_saying(rule));
+        if doubts.len() > MAX_DOUBTS_SHOWN {
+            let more = format!("and {} more", doubts.len() - MAX_DOUBTS_SHOWN);
+            doubts.splice(MAX_DOUBTS_SHOWN.., [more]);
         }
-        let shown = self.rules.iter().filter(|rule| self.is_worth_saying(rule));
-        let rules: Vec<String> = shown.map(|rule| self.describe_rule(rule, &names)).collect();
-
-        let mut lines = vec![layout];
-        if !ranges.is_empty() {
-            lines.push(format!("with {}", ranges.join(", ")));
+        let sure = describer.rules(|rule| rule.is_sure && describer.is_worth_saying(rule));
+        let mut lines = vec![describer.lines(&self.grammar.groups[ROOT].body)];
+        for (start, items) in
+            [("with", describer.ranges()), ("and", sure), ("doubtful, as it may be chance:", doubts)]
+        {
+            if !items.is_empty() {
+                lines.push(format!("{start} {}", items.join(", ")));
+            }
         }
-        if !rules.is_empty() {
-            lines.push(format!("and {}", rules.join(", ")));
+        if self.is_guess() {
+            lines.push("this is a guess, since there are so few tests".to_owned());
         }
         lines
     }
 
+    /// The rules that `input` does not keep.
+    pub fn rules_broken_by(&self, input: &Input) -> Vec<String> {
+        let describer = Describer::new(self);
+        let is_broken = |rule: &Rule| !rule.holds(&self.grammar, input);
+        let main = describer.rules(|rule| is_broken(rule) && describer.is_worth_saying(rule));
+        if main.is_empty() { describer.rules(is_broken) } else { main }
+    }
+
     /// The sizes in which `input` is smaller than every test: "N = 2, where the tests have at least 4".
     pub fn sizes_below_tests(&self, input: &Input) -> Vec<String> {
+        let names = Describer::new(self).names;
         let mut sentences: Vec<String> = Vec::new();
-        let mut compare = |name: &str, own: i64, tested: i64| {
-            if own < tested {
-                sentences
-                    .push(format!("{name} = {own}, where the tests have at least {}", with_commas(tested)));
-            }
-        };
-        compare("T", input.subtests.len() as i64, self.subtest_range.0 as i64);
-        for (field, name) in self.names().iter().enumerate() {
-            let values = input.subtests.iter().flat_map(|subtest| &subtest.columns[field].values);
-            if self.is_count(field)
-                && let Some(&least) = values.min()
-            {
-                compare(name, least, self.domains[field].min);
+        for size in self.dimensions() {
+            let tested = self.domains[size].min;
+            if let Some(least) = input.columns[size].iter().min().filter(|&&least| least < tested) {
+                sentences.push(format!(
+                    "{} = {least}, where the tests have at least {}",
+                    names[size],
+                    with_commas(tested)
+                ));
             }
         }
         sentences
     }
 
-    /// The name and the value of each dimension, in the sub-test that has most of it.
+    /// The name and the greatest value of each dimension.
     pub fn sizes(&self, input: &Input) -> Vec<(String, usize)> {
-        let names = self.names();
+        let names = Describer::new(self).names;
         let largest =
-            |size: FieldId| input.subtests.iter().map(|subtest| subtest.size(size)).max().unwrap_or(0);
-        let mut sizes: Vec<(String, usize)> =
-            self.dimensions().into_iter().map(|size| (names[size].clone(), largest(size))).collect();
-        if self.has_subtests() {
-            sizes.push(("T".to_owned(), input.subtests.len()));
-        }
-        sizes
+            |size: FieldId| input.columns[size].iter().max().map_or(0, |&largest| largest.max(0) as usize);
+        self.dimensions().into_iter().map(|size| (names[size].clone(), largest(size))).collect()
     }
+}
 
-    /// By field: a letter of the sort that a statement would use for it.
-    fn names(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for field in 0..self.grammar.fields.len() {
-            if self.grammar.is_kind_of_row(field) {
-                names.push("the kind".to_owned());
-                continue;
-            }
-            let mut letters = self.usual_names(field).chars().chain(COLUMN_NAMES.chars()).map(String::from);
-            let unused = letters.find(|letter| !names.contains(letter));
+impl<'a> Describer<'a> {
+    /// Each field gets a letter of the sort that a statement would use for it.
+    fn new(format: &'a Format) -> Self {
+        let (grammar, mut names) = (&format.grammar, Vec::<String>::new());
+        for field in grammar.field_ids() {
+            let usual = match (grammar.is_scalar(field), format.is_count(field)) {
+                _ if grammar.is_choice(field) || grammar.is_hidden(field) => {
+                    names.push("the kind".to_owned());
+                    continue;
+                }
+                _ if format.counts_subtests(field) => "T",
+                (true, true) => SIZE_NAMES,
+                (true, false) => SCALAR_NAMES,
+                (false, true) => ROW_LENGTH_NAMES,
+                _ if grammar.fields[field].kind == ValueKind::Letter => STRING_NAMES,
+                _ => COLUMN_NAMES,
+            };
+            let unused = usual
+                .chars()
+                .chain(COLUMN_NAMES.chars())
+                .map(String::from)
+                .find(|letter| !names.contains(letter));
             names.push(unused.unwrap_or_else(|| format!("x{field}")));
         }
-        names
-    }
-
-    fn usual_names(&self, field: FieldId) -> &'static str {
-        if self.dimensions().contains(&field) {
-            SIZE_NAMES
-        } else if self.grammar.is_scalar(field) {
-            SCALAR_NAMES
-        } else if self.grammar.is_size(field) {
-            ROW_LENGTH_NAMES
-        } else if self.grammar.fields[field].kind == ValueKind::Letters {
-            STRING_NAMES
-        } else {
-            COLUMN_NAMES
-        }
-    }
-
-    fn describe_block(&self, block: &Block, names: &[String]) -> String {
-        let fields = || block.fields.clone().map(|id| (id, &self.grammar.fields[id]));
-        let mut row = String::new();
-        let mut kind: Option<&[u8]> = None;
-        for (id, field) in fields().skip(usize::from(self.grammar.is_kind_of_row(block.fields.start))) {
-            if let Some(new) = field.only_for.as_deref().filter(|&new| Some(new) != kind) {
-                row += &format!("{}{}", if kind.is_some() { " or " } else { "" }, clip(new, 12));
-                kind = Some(new);
-            }
-            let gap = if row.is_empty() {
-                ""
-            } else if field.starts_line {
-                ", and on the next line "
-            } else if self.grammar.row_length(id).is_some() {
-                ", then "
-            } else {
-                " "
+        for (id, group) in grammar.groups.iter().enumerate() {
+            let (Some(_), Some(hidden)) = (&group.end, group.size()) else { continue };
+            names[hidden] = match (group.layout, grammar.fields_of(id).next()) {
+                (Layout::Lines, _) | (_, None) => "the number of lines".to_owned(),
+                (Layout::Letters, Some(first)) => format!("the length of {}", names[first]),
+                (_, Some(first)) => format!("the number of {}", names[first]),
             };
-            row += &format!("{gap}{}", self.describe_field(id, names));
         }
-        let unit =
-            if fields().filter(|(_, field)| field.starts_line).count() > 1 { "times" } else { "lines" };
-        if block.rows.is_empty() {
-            row
-        } else {
-            format!("{} {unit}: {row}", describe_count(&block.rows, names))
+        Self { format, names }
+    }
+
+    fn lines(&self, parts: &[Part]) -> String {
+        Vec::from_iter(parts.iter().map(|part| self.part(part))).join("; then ")
+    }
+
+    fn part(&self, part: &Part) -> String {
+        match *part {
+            Part::Value(field) => self.names[field].clone(),
+            Part::Row(ref parts) => self.row(parts),
+            Part::Repeat(group) if self.format.grammar.groups[group].layout == Layout::Lines => {
+                self.group_of_lines(group)
+            }
+            Part::Repeat(group) => self.list(group),
         }
     }
 
-    fn describe_field(&self, id: FieldId, names: &[String]) -> String {
-        let (field, name) = (&self.grammar.fields[id], &names[id]);
-        let things = if field.kind == ValueKind::Word { "words" } else { "numbers" };
-        match (&field.length, field.kind) {
-            (Length::One, _) => name.clone(),
-            (Length::Free, _) => format!("a string {name}"),
-            (Length::Counted(count), ValueKind::Letters) => {
-                format!("a string {name} of {} letters", describe_count(count, names))
+    fn row(&self, parts: &[Part]) -> String {
+        let (grammar, mut row) = (&self.format.grammar, String::new());
+        for part in parts {
+            let gap = match *part {
+                Part::Value(field) if grammar.is_choice(field) => continue,
+                _ if row.is_empty() => "",
+                Part::Repeat(group) if grammar.groups[group].is_arm() => " or ",
+                Part::Repeat(group) if grammar.groups[group].layout != Layout::Letters => ", then ",
+                _ => " ",
+            };
+            row += &format!("{gap}{}", self.part(part));
+        }
+        row
+    }
+
+    fn group_of_lines(&self, id: GroupId) -> String {
+        let grammar = &self.format.grammar;
+        let (group, count) = (&grammar.groups[id], self.count(id));
+        let body = self.lines(&group.body);
+        match (&group.end, &group.body[..]) {
+            (Some(_), [Part::Row(_)]) => format!("lines {count}: {body}"),
+            (Some(_), _) => format!("{count}, again and again: ({body})"),
+            (None, [Part::Row(_)]) => format!("{count} lines: {body}"),
+            (None, [Part::Repeat(_)]) => {
+                format!("{} × {body}", if count.contains(['+', '-']) { format!("({count})") } else { count })
             }
-            (Length::Counted(count), _) => format!("{} {things} {name}", describe_count(count, names)),
-            (Length::Triangle(size), _) => {
-                format!("{} {things} {name}, one fewer on each line", describe_count(&[*size], names))
+            _ if grammar.subtests() == Some(id) => format!("{count} sub-tests, each: {body}"),
+            _ => format!("{count} times: ({body})"),
+        }
+    }
+
+    fn list(&self, id: GroupId) -> String {
+        let grammar = &self.format.grammar;
+        let (group, count) = (&grammar.groups[id], self.count(id));
+        let body = self.row(&group.body);
+        let things = match group.body[..] {
+            [Part::Value(field)] if self.format.domains[field].kind.is_number() => "numbers",
+            [_] => "words",
+            _ => "times",
+        };
+        match (group.layout, &group.count) {
+            (_, Count::If { .. }) => format!("{count} {body}").trim_end().to_owned(),
+            (Layout::Letters, _) if group.end.is_some() => format!("a string {body}"),
+            (Layout::Letters, _) => format!("a string {body} of {count} letters"),
+            _ if group.end.is_some() => format!("{things} {body} {count}"),
+            (Layout::Wrapped(width), _) => format!("{count} {things} {body}, {width} to a line"),
+            (_, Count::Rising) => format!("{things} {body}, one on the first line and one more on each next"),
+            (_, Count::Falling) => {
+                format!("{} {things} {body}, one fewer on each line", self.count(group.parent))
+            }
+            _ => format!("{count} {things} {body}"),
+        }
+    }
+
+    fn count(&self, id: GroupId) -> String {
+        let group = &self.format.grammar.groups[id];
+        match (&group.end, &group.count) {
+            (Some(End::Sentinel(tokens)), _) => {
+                format!("until {}", clip(&bstr::join(" ", tokens), MAX_WORD_SHOWN))
+            }
+            (Some(End::Last), _) if group.layout == Layout::Lines => "until the end".to_owned(),
+            (Some(End::Last), _) => "until the line ends".to_owned(),
+            (_, Count::Fixed(count)) => count.to_string(),
+            (_, Count::If { token, .. }) => clip(token, MAX_WORD_SHOWN),
+            (_, Count::Rising | Count::Falling) => String::new(),
+            (_, &Count::Of { field, formula, .. }) => {
+                let name = &self.names[field];
+                match formula {
+                    Formula::Same => name.clone(),
+                    Formula::OneLess => format!("{name}-1"),
+                    Formula::OneMore => format!("{name}+1"),
+                    Formula::Twice => format!("{name} × 2"),
+                    Formula::PowerOfTwo => format!("2^{name}"),
+                }
             }
         }
     }
 
     /// A field that is always below the next shares its range: "1 ≤ a < b ≤ M".
-    fn describe_ranges(&self, names: &[String]) -> Vec<String> {
-        let mut ranges: Vec<String> = Vec::new();
+    fn ranges(&self) -> Vec<String> {
+        let (format, mut ranges) = (self.format, Vec::<String>::new());
         let mut chain: Option<String> = None;
-        for (field, domain) in self.domains.iter().enumerate() {
-            let has_values = domain.min <= domain.max;
-            if !has_values || self.grammar.is_kind_of_row(field) {
+        for (field, domain) in format.domains.iter().enumerate() {
+            if domain.min > domain.max || format.grammar.is_choice(field) {
                 continue;
             }
-            let name = &names[field];
-            if domain.kind != ValueKind::Number {
-                if let Some(alphabet) = &domain.alphabet
-                    && alphabet.len() <= MAX_ALPHABET_SHOWN
+            let name = &self.names[field];
+            if !domain.kind.is_number() {
+                if let Some(alphabet) =
+                    domain.alphabet.as_ref().filter(|alphabet| alphabet.len() <= MAX_ALPHABET_SHOWN)
                 {
-                    let values =
-                        Vec::from_iter(alphabet.keys().map(|&value| self.describe_value(field, value)));
+                    let values = Vec::from_iter(alphabet.iter().map(|&value| self.value(field, value)));
                     ranges.push(format!("{name} from {{{}}}", values.join(" ")));
                 }
                 continue;
             }
-            let start = chain.take().unwrap_or_else(|| format!("{} ≤", with_commas(domain.min)));
+            let [min, max] = [domain.min, domain.max].map(|value| self.value(field, value));
+            let is_chain_start = chain.is_none();
+            let start = chain.take().unwrap_or_else(|| format!("{min} ≤"));
             if let Some(sign) = self.sign_to_next(field) {
                 chain = Some(format!("{start} {name} {sign}"));
                 continue;
             }
             ranges.push(match self.shown_bound(field) {
-                Some(bound) => format!(
-                    "{start} {name} {} {}",
-                    if self.has_rule(RuleKind::Less, field, bound) { "<" } else { "≤" },
-                    names[bound]
-                ),
-                None if domain.min == domain.max && self.is_chain_start(field) => {
-                    format!("{name} = {}", with_commas(domain.min))
+                Some(bound) if self.is_sure(RuleKind::Less, field, bound) => {
+                    format!("{start} {name} < {}", self.names[bound])
                 }
-                None => format!("{start} {name} ≤ {}", with_commas(domain.max)),
+                Some(bound) => format!("{start} {name} ≤ {}", self.names[bound]),
+                None if min == max && is_chain_start => format!("{name} = {min}"),
+                None => format!("{start} {name} ≤ {max}"),
             });
         }
         ranges
     }
 
-    fn is_chain_start(&self, field: FieldId) -> bool {
-        field == 0 || self.sign_to_next(field - 1).is_none()
+    fn is_sure(&self, kind: RuleKind, a: FieldId, b: FieldId) -> bool {
+        self.format.rules.iter().any(|rule| rule.is_sure && rule.is(kind) && (rule.a, rule.b) == (a, b))
     }
 
     fn sign_to_next(&self, field: FieldId) -> Option<&'static str> {
-        let next = self.grammar.fields.get(field + 1)?;
-        if next.block != self.grammar.fields[field].block
-            || self.grammar.is_size(field)
-            || !self.grammar.are_parallel(field, field + 1)
-        {
+        let (own, next) = (&self.format.grammar.fields[field], self.format.grammar.fields.get(field + 1)?);
+        if own.group != next.group || own.is_size || !self.is_sure(RuleKind::AtMost, field, field + 1) {
             return None;
         }
-        if self.has_rule(RuleKind::AtMost, field + 1, field)
-            && self.has_rule(RuleKind::AtMost, field, field + 1)
-        {
+        if self.is_sure(RuleKind::AtMost, field + 1, field) {
             return Some("=");
         }
-        if self.has_rule(RuleKind::Less, field, field + 1) {
-            return Some("<");
-        }
-        if self.has_rule(RuleKind::AtMost, field, field + 1) { Some("≤") } else { None }
+        Some(if self.is_sure(RuleKind::Less, field, field + 1) { "<" } else { "≤" })
     }
 
-    /// The scalar that bounds the field most tightly, if it comes near.
+    /// The single value that surely bounds the field most tightly, if it comes near.
     fn shown_bound(&self, field: FieldId) -> Option<FieldId> {
-        let is_near = |&bound: &FieldId| self.domains[field].max >= self.domains[bound].max / 2;
-        let tightest = self.upper_bounds(field).filter(is_near).min_by_key(|&bound| self.domains[bound].max);
-        self.indexes[field]
+        let format = self.format;
+        let is_near = |&bound: &FieldId| format.domains[field].max >= format.domains[bound].max / 2;
+        let tightest =
+            format.upper_bounds(field).filter(is_near).min_by_key(|&bound| format.domains[bound].max);
+        let tightest = tightest.filter(|&bound| !format.has_rule(RuleKind::AtMost, bound, field));
+        format.indexes[field]
             .map(|index| index.size)
-            .or(tightest.filter(|&bound| !self.has_rule(RuleKind::AtMost, bound, field)))
+            .or(tightest)
+            .filter(|&bound| self.is_sure(RuleKind::AtMost, field, bound))
     }
 
-    /// Rules that the ranges or a stronger rule imply, and orders among scalars, are kept but not shown.
+    /// Rules that the ranges or a stronger rule imply, and orders among single values, are kept but not shown.
     fn is_worth_saying(&self, rule: &Rule) -> bool {
-        if self.grammar.is_kind_of_row(rule.a) {
-            return false;
-        }
-        let has = |kind: RuleKind| self.has_rule(kind, rule.a, rule.b);
+        let (format, grammar) = (self.format, &self.format.grammar);
+        // A doubtful rule cannot stand for a sure one.
+        let has_about = |kind: RuleKind, a: FieldId, b: FieldId| {
+            if rule.is_sure { self.is_sure(kind, a, b) } else { format.has_rule(kind, a, b) }
+        };
+        let has = |kind: RuleKind| has_about(kind, rule.a, rule.b);
         let has_distinct_field =
-            [rule.a, rule.b].iter().any(|&field| self.has_rule(RuleKind::Distinct, field, field));
-        let are_edges = self.indexes[rule.a].is_some() || !self.grammar.is_number(rule.a);
-        match rule.of_type.kind {
-            RuleKind::Unequal => {
-                !self.grammar.is_scalar(rule.a) && are_edges && !has(RuleKind::Less) && !has(RuleKind::Forest)
+            [rule.a, rule.b].iter().any(|&field| has_about(RuleKind::Distinct, field, field));
+        let are_edges = format.indexes[rule.a].is_some() || !format.domains[rule.a].kind.is_number();
+        match (rule.of_type.kind, rule.of_type.condition) {
+            (RuleKind::Unequal, _) => {
+                !grammar.is_scalar(rule.a) && are_edges && !has(RuleKind::Less) && !has(RuleKind::Forest)
             }
-            RuleKind::DistinctPairs => !has(RuleKind::DistinctEdges) && !has_distinct_field,
-            RuleKind::DistinctEdges => !has(RuleKind::Forest) && !has_distinct_field,
-            RuleKind::Forest => are_edges,
-            RuleKind::Acyclic => {
+            (RuleKind::DistinctPairs, _) => !has(RuleKind::DistinctEdges) && !has_distinct_field,
+            (RuleKind::DistinctEdges, _) => !has(RuleKind::Forest) && !has_distinct_field,
+            (RuleKind::Forest, _) => are_edges,
+            (RuleKind::Acyclic, _) => {
                 are_edges
                     && !has(RuleKind::Forest)
                     && !has(RuleKind::Less)
-                    && !self.has_rule(RuleKind::Less, rule.b, rule.a)
+                    && !has_about(RuleKind::Less, rule.b, rule.a)
             }
-            _ => match rule.of_type.condition {
-                Condition::Compare(_) => false,
-                Condition::Each(holds) => !(holds(1) && holds(2) && holds(3)) || self.domains[rule.a].min < 0,
-                Condition::Order(_) => {
-                    rule.of_type.repair != rules::Repair::Never || self.indexes[rule.a].is_some()
-                }
-                Condition::Grid(_) => {
-                    !self.grammar.is_single(rule.a)
-                        && self.domains[rule.a].shortest > 1
-                        && !self.grammar.block_of(rule.a).rows.is_empty()
-                        || rule.is(RuleKind::Twice)
-                }
-                _ => true,
-            },
+            (RuleKind::AtMost, _) => {
+                !rule.is_sure && format.indexes[rule.a].is_some_and(|index| index.size == rule.b)
+            }
+            (RuleKind::NotBelowMinus, _) => rule.is_sure,
+            (RuleKind::Present, _) | (_, Condition::Compare(_)) => false,
+            (_, Condition::Order(_)) => {
+                rule.of_type.repair != rules::Repair::Never || format.indexes[rule.a].is_some()
+            }
+            _ => true,
         }
     }
 
-    fn describe_rule(&self, rule: &Rule, names: &[String]) -> String {
-        let c = match (rule.of_type.condition, rule.c) {
-            (Condition::Graph(_), Some(vertices)) => names[vertices as FieldId].clone(),
-            (_, value) => value.map(|value| self.describe_value(rule.a, value)).unwrap_or_default(),
+    fn rules(&self, is_wanted: impl Fn(&Rule) -> bool) -> Vec<String> {
+        let describe = |rule: &Rule| {
+            let c = match rule.vertices() {
+                Some(vertices) => self.names[vertices].clone(),
+                None => rule.c.map(|value| self.value(rule.a, value)).unwrap_or_default(),
+            };
+            rule.of_type
+                .wording
+                .replace("{a}", &self.names[rule.a])
+                .replace("{b}", &self.names[rule.b])
+                .replace("{c}", &c)
         };
-        rule.of_type.wording.replace("{a}", &names[rule.a]).replace("{b}", &names[rule.b]).replace("{c}", &c)
+        self.format.rules.iter().filter(|rule| is_wanted(rule)).map(describe).collect()
     }
 
-    fn describe_value(&self, field: FieldId, value: i64) -> String {
-        match self.grammar.fields[field].kind {
-            ValueKind::Number => with_commas(value),
-            ValueKind::Word => clip(self.words.text(value), 12),
-            ValueKind::Letters => clip(&[value as u8], 1),
+    fn value(&self, field: FieldId, value: i64) -> String {
+        let (kind, mut text) = (self.format.domains[field].kind, Vec::<u8>::new());
+        self.format.words.write(&mut text, kind, value);
+        match kind {
+            ValueKind::Integer => with_commas(value),
+            ValueKind::Real { .. } => clip(&text, text.len()),
+            ValueKind::Word | ValueKind::Letter => clip(&text, MAX_WORD_SHOWN),
         }
     }
-}
-
-fn range(min: i64, name: &str, max: i64) -> String {
-    if min == max {
-        format!("{name} = {}", with_commas(min))
-    } else {
-        format!("{} ≤ {name} ≤ {}", with_commas(min), with_commas(max))
-    }
-}
-
-fn describe_count(count: &[Size], names: &[String]) -> String {
-    let factor = |size: &Size| match *size {
-        Size::Fixed(size) => size.to_string(),
-        Size::Value { field, offset: 0 } => names[field].clone(),
-        Size::Value { field, offset } if count.len() > 1 => format!("({}{offset:+})", names[field]),
-        Size::Value { field, offset } => format!("{}{offset:+}", names[field]),
-    };
-    Vec::from_iter(count.iter().map(factor)).join(" × ")
 }

@@ -1,12 +1,13 @@
 //! New inputs: a test is cut down at random, and then changed within the rules.
 
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::Format;
 use super::cut::References;
 use super::domain::{Minimums, SizeBound};
-use super::grammar::{FieldId, ValueKind};
-use super::input::{Input, Subtest};
+use super::grammar::FieldId;
+use super::input::Input;
 use crate::random::Random;
 
 /// Large tests are cut to this size once, so that small inputs are quick to make.
@@ -16,9 +17,12 @@ const SEEDS_FROM_EACH_TEST: usize = 2;
 const MAX_VALUES_CUT: usize = 1_200_000;
 /// Each try to cut a dimension may break a rule.
 const TRIES: usize = 4;
+/// So few sub-tests or rows are each cut by themselves, so that one that cannot be does not hold up the others.
+const MAX_ITEMS_CUT_SINGLY: usize = 8;
 /// Past so many values, single ones are not changed: checking the rules again would cost too much.
 const MAX_VALUES_TO_CHANGE_SINGLY: usize = 2000;
 
+#[derive(Clone)]
 pub struct Generator {
     pub format: Arc<Format>,
     /// The largest size that the tests have.
@@ -47,23 +51,24 @@ impl Generator {
     }
 
     fn max_size(format: &Format) -> usize {
-        let mut max_size = format.subtest_range.1;
-        for size in format.dimensions() {
-            max_size = max_size.max(format.domains[size].max.max(0) as usize);
-        }
-        for list in format.lists_with_own_lengths() {
-            for subtest in format.examples.iter().flat_map(|example| &example.subtests) {
-                max_size = subtest.columns[list].rows().map(<[i64]>::len).fold(max_size, usize::max);
-            }
-        }
-        max_size
+        format
+            .dimensions()
+            .into_iter()
+            .map(|size| format.domains[size].max.max(0) as usize)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// One that need not keep the doubtful rules, if there are any.
+    pub fn without_doubtful_rules(&self) -> Option<Self> {
+        Some(Self { format: Arc::new(self.format.without_doubtful_rules()?), ..self.clone() })
     }
 
     /// The input at `index` of the seed's series, with dimensions of about `size` at most.
     /// With `is_bold` its values are changed too, which finds more, and strays from unseen rules more.
     pub fn input(&self, index: usize, size: usize, is_bold: bool) -> Input {
         let random = &mut Random::new(self.seed, index);
-        let examples = &self.format.examples;
+        let (format, examples) = (&self.format, &self.format.examples);
         let source = if size <= SEED_SIZE {
             random.pick(&self.small_examples)
         } else {
@@ -71,129 +76,161 @@ impl Generator {
         };
         let least = if size <= SEED_SIZE { 1 } else { size / 2 };
         let mut input = self.cut_down(source, least..=size, random);
-        let is_bold = is_bold || examples.contains(&input);
-        for subtest in &mut input.subtests {
-            if random.bool()
-                && let Some(ranked) = self.format.ranked(subtest, &self.format.free_numbers(), &self.minimums)
-            {
-                *subtest = ranked;
-            }
-            if is_bold {
-                self.change_values(subtest, random);
-            }
+        let is_bold = is_bold || format.is_guess() || examples.contains(&input);
+        if random.bool()
+            && let Some(ranked) = format.ranked(&input, &format.free_numbers(), &self.minimums)
+        {
+            input = ranked;
+        }
+        if is_bold {
+            self.change_values(&mut input, random);
         }
         input
     }
 
-    fn cut_down(&self, source: &Input, sizes: std::ops::RangeInclusive<usize>, random: &mut Random) -> Input {
-        let target = |random: &mut Random| sizes.start() + random.index(sizes.end() - sizes.start() + 1);
-        let kept = choose(source.subtests.len(), target(random).min(sizes.end().div_ceil(2)), random);
-        let mut input = source.with_subtests(|index| kept[index]);
-        for subtest in &mut input.subtests {
-            // A rule such as K ≤ N may let one dimension shrink only after another has.
-            let targets: Vec<(FieldId, usize)> =
-                self.format.dimensions().into_iter().map(|size| (size, target(random))).collect();
-            for &(size, target) in targets.iter().chain(targets.iter().rev()).chain(&targets) {
-                let least = self.minimums.of(size).max(1) as usize;
-                self.cut_dimension(subtest, size, target.max(least), random);
-            }
-            for list in self.format.lists_with_own_lengths() {
-                let least =
-                    self.minimums.of(self.format.grammar.row_length(list).unwrap_or(list)).max(1) as usize;
-                let keep: Vec<Vec<bool>> = subtest.columns[list]
-                    .rows()
-                    .map(|row| choose(row.len(), target(random).max(least), random))
-                    .collect();
-                if let Some(cut) =
-                    self.format.cut_rows(subtest, list, |row, place| keep[row][place], &self.minimums)
+    fn cut_down(&self, source: &Input, sizes: RangeInclusive<usize>, random: &mut Random) -> Input {
+        let (mut input, dimensions) = (source.clone(), self.format.dimensions());
+        // A rule such as K ≤ N may let one dimension shrink only after another has, so those left large go again.
+        let turns = dimensions.iter().chain(dimensions.iter().rev()).chain(&dimensions);
+        for (turn, &size) in turns.enumerate() {
+            let most = if self.format.counts_subtests(size) { sizes.end().div_ceil(2) } else { *sizes.end() };
+            let least = self.minimums.of(size).max(1) as usize;
+            let mut first = 0;
+            while let count @ 1.. = input.columns[size].len().saturating_sub(first) {
+                let items = first..first + if count <= MAX_ITEMS_CUT_SINGLY { 1 } else { count };
+                first = items.end;
+                if turn < dimensions.len()
+                    || items.clone().any(|item| input.size(size, item) > most.max(least))
                 {
-                    *subtest = cut;
+                    let targets = (*sizes.start()).min(most).max(least)..=most.max(least);
+                    self.cut_dimension(&mut input, size, items, targets, random);
                 }
             }
         }
         input
     }
 
-    fn cut_dimension(&self, subtest: &mut Subtest, size: FieldId, target: usize, random: &mut Random) {
+    fn cut_dimension(
+        &self,
+        input: &mut Input,
+        size: FieldId,
+        items: Range<usize>,
+        targets: RangeInclusive<usize>,
+        random: &mut Random,
+    ) {
+        let targets: Vec<usize> = items
+            .clone()
+            .map(|_| targets.start() + random.index(targets.end() - targets.start() + 1))
+            .collect();
         for turn in 0..TRIES {
-            let length = subtest.size(size);
-            if length <= target + turn {
-                return;
-            }
             let references = if turn == 0 || random.bool() { References::Merge } else { References::Drop };
-            // The first positions are likeliest to keep a rule about order.
-            let keep: Vec<bool> = match turn {
-                1 => (0..length).map(|position| position <= target).collect(),
-                _ => choose(length, target + turn, random),
-            };
-            if let Some(cut) = self.format.cut(subtest, size, keep, references, &self.minimums) {
-                *subtest = cut;
+            let mut keep: Vec<Vec<bool>> = Vec::new();
+            for item in 0..input.columns[size].len() {
+                let length = input.size(size, item);
+                let target = if items.contains(&item) { targets[item - items.start] + turn } else { length };
+                // The first positions are likeliest to keep a rule about order.
+                keep.push(match turn {
+                    _ if target >= length => vec![true; length],
+                    1 => (0..length).map(|position| position < target).collect(),
+                    _ => choose(length, target, random),
+                });
+            }
+            if let Some(cut) = self.format.cut(input, size, keep, references, &self.minimums) {
+                *input = cut;
                 return;
             }
         }
     }
 
-    fn change_values(&self, subtest: &mut Subtest, random: &mut Random) {
+    fn change_values(&self, input: &mut Input, random: &mut Random) {
         let format = &self.format;
         let mut fields: Vec<FieldId> =
-            (0..subtest.columns.len()).filter(|&field| format.is_changeable(field)).collect();
+            format.grammar.field_ids().filter(|&field| format.is_changeable(field)).collect();
         for &field in &fields {
-            if random.bool() && !subtest.columns[field].values.is_empty() {
-                let mut changed = subtest.clone();
+            if random.bool() {
+                let mut changed = input.clone();
                 let spread = *random.pick(&[2, 3, 5, 10, 100, i64::MAX, i64::MAX]);
-                for value in &mut changed.columns[field].values {
-                    *value = self.any_value(subtest, field, spread, random);
+                let ceilings = self.ceilings(input, field);
+                for (value, ceiling) in changed.columns[field].iter_mut().zip(ceilings) {
+                    *value = self.any_value(input, field, ceiling, spread, random);
                 }
                 format.repair(&mut changed);
-                self.keep_if_accepted(subtest, changed);
+                self.keep_if_accepted(input, changed);
             }
         }
-        fields.retain(|&field| !subtest.columns[field].values.is_empty());
-        let value_count: usize = fields.iter().map(|&field| subtest.columns[field].values.len()).sum();
+        fields.retain(|&field| !input.columns[field].is_empty());
+        let value_count: usize = fields.iter().map(|&field| input.columns[field].len()).sum();
         if value_count == 0 || value_count > MAX_VALUES_TO_CHANGE_SINGLY {
             return;
         }
         for _ in 0..=random.index(value_count.min(20)) {
-            let (field, mut changed) = (*random.pick(&fields), subtest.clone());
-            let values = &mut changed.columns[field].values;
+            let (field, mut changed) = (*random.pick(&fields), input.clone());
+            let (values, kind) = (&mut changed.columns[field], format.domains[field].kind);
             let (place, other) = (random.index(values.len()), random.index(values.len()));
             match random.index(4) {
                 0 => values.swap(place, other),
-                1 if format.grammar.is_number(field) => {
-                    values[place] = values[other].saturating_add(random.i64(-1..=1))
+                1 if kind.is_number() => {
+                    values[place] = values[other].saturating_add(random.i64(-1..=1) * kind.one())
                 }
-                _ => values[place] = self.any_value(subtest, field, *random.pick(&[10, i64::MAX]), random),
+                _ => {
+                    let (ceiling, spread) =
+                        (self.ceilings(input, field)[place], *random.pick(&[10, i64::MAX]));
+                    values[place] = self.any_value(input, field, ceiling, spread, random);
+                }
             }
-            self.keep_if_accepted(subtest, changed);
+            self.keep_if_accepted(input, changed);
         }
     }
 
-    fn keep_if_accepted(&self, subtest: &mut Subtest, changed: Subtest) {
+    fn keep_if_accepted(&self, input: &mut Input, changed: Input) {
         if self.format.accepts(&changed, &self.minimums) {
-            *subtest = changed;
+            *input = changed;
         }
+    }
+
+    /// For each value of the field, the most that the tests and the bounds over it allow.
+    fn ceilings(&self, input: &Input, field: FieldId) -> Vec<i64> {
+        let grammar = &self.format.grammar;
+        let mut ceilings: Vec<i64> = vec![self.format.domains[field].max; input.columns[field].len()];
+        for bound in self.format.upper_bounds(field) {
+            for (item, &most) in input.columns[bound].iter().enumerate() {
+                for ceiling in
+                    &mut ceilings[input.span(grammar, grammar.group_of(field), grammar.group_of(bound), item)]
+                {
+                    *ceiling = most.min(*ceiling);
+                }
+            }
+        }
+        ceilings
     }
 
     /// A value that the field may have, among about the `spread` simplest.
-    fn any_value(&self, subtest: &Subtest, field: FieldId, spread: i64, random: &mut Random) -> i64 {
+    fn any_value(
+        &self,
+        input: &Input,
+        field: FieldId,
+        ceiling: i64,
+        spread: i64,
+        random: &mut Random,
+    ) -> i64 {
         let domain = &self.format.domains[field];
         if let Some(alphabet) = &domain.alphabet {
-            return alphabet
-                .keys()
-                .nth(random.index(alphabet.len().min(spread as usize)))
-                .copied()
-                .unwrap_or(domain.min);
+            let index = random.index(alphabet.len().min(spread as usize));
+            return alphabet.iter().nth(index).copied().unwrap_or(domain.min);
         }
-        if domain.kind != ValueKind::Number {
-            return *random.pick(&subtest.columns[field].values);
+        if !domain.kind.is_number() {
+            return *random.pick(&input.columns[field]);
         }
-        let max =
-            self.format.upper_bounds(field).map(|bound| subtest.scalar(bound)).fold(domain.max, i64::min);
-        let simplest = self.format.simplest(field, &self.minimums);
-        let low = self.minimums.of(field).max(simplest.saturating_sub(spread));
-        let high = max.min(simplest.saturating_add(spread - 1)).max(low);
+        let (simplest, one) = (self.format.simplest(field, &self.minimums), domain.kind.one());
+        let low = self.minimums.of(field).max(simplest.saturating_sub(spread.saturating_mul(one)));
+        let high = ceiling.min(simplest.saturating_add((spread - 1).saturating_mul(one))).max(low);
         // The ends of a range are where bugs live.
-        if random.index(8) == 0 { *random.pick(&[low, high]) } else { random.i64(low..=high) }
+        if random.index(8) == 0 {
+            return *random.pick(&[low, high]);
+        }
+        // Real numbers with few digits are easier to read, and tie more often.
+        let (value, unit) = (random.i64(low..=high), *random.pick(&[1, (one / 10).max(1), one]));
+        (value - value % unit).clamp(low, high)
     }
 }
 

@@ -1,225 +1,290 @@
-//! The grammar of inputs: blocks of repeated rows, each a few fields.
+//! The grammar of inputs. A *group* is a sequence of parts that is repeated, and each time is an *item*.
 //!
 //! ```text
-//! 3 2        a block of one row, with two fields: the scalars N and M
-//! 7 1 4      a block of one row, with one field of length N
-//! 1 2        a block of M rows, with two fields
-//! 2 3
+//! 2          the root group has one item: a row with the field N, and then a group of N items
+//! 3 7 1 4    each is a row with the field k, and then a group of k items, which hold the field a
+//! 1 9
 //! ```
-
-use std::ops::Range;
+//!
+//! Sub-tests, lists, strings, grids and the kinds of a query are all groups. They differ in their [`Count`].
 
 /// An index into [`Grammar::fields`].
 pub type FieldId = usize;
+/// An index into [`Grammar::groups`]. A group comes after its parent.
+pub type GroupId = usize;
 
-#[derive(Debug, Clone, Default)]
+pub const ROOT: GroupId = 0;
+
+#[derive(Debug, Clone)]
 pub struct Grammar {
-    /// If set, the blocks describe one sub-test, and a first line says how many follow.
-    pub subtests: Option<Header>,
-    pub blocks: Vec<Block>,
+    pub groups: Vec<Group>,
     pub fields: Vec<Field>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Header {
-    pub width: usize,
-    /// Which of its tokens is the count.
-    pub count_at: usize,
+#[derive(Debug, Clone)]
+pub enum Part {
+    Value(FieldId),
+    /// One line.
+    Row(Vec<Part>),
+    Repeat(GroupId),
 }
 
 #[derive(Debug, Clone)]
-pub struct Block {
-    pub rows: Count,
-    pub fields: Range<FieldId>,
+pub struct Group {
+    pub parent: GroupId,
+    pub count: Count,
+    /// If the input gives no count: how the group ends. Its count is then a hidden field of the parent.
+    pub end: Option<End>,
+    pub layout: Layout,
+    pub body: Vec<Part>,
 }
 
-/// A product of sizes, outermost first: K grids of N rows are `[K, N]`. No size at all is 1.
-pub type Count = Vec<Size>;
+/// How many items a group has in each item of its parent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Count {
+    Fixed(usize),
+    /// `owner` is the enclosing group that has an item for each value of the field.
+    Of {
+        field: FieldId,
+        owner: GroupId,
+        formula: Formula,
+    },
+    /// One in the parent's first item, and one more in each next.
+    Rising,
+    /// One in the parent's last item, and one more in each before.
+    Falling,
+    /// One if the field is this token, and else none: an arm of a choice.
+    If {
+        field: FieldId,
+        token: Vec<u8>,
+    },
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Size {
-    Fixed(usize),
-    /// The latest value of a field, plus 0, 1 or -1.
-    Value {
-        field: FieldId,
-        offset: i64,
-    },
+pub enum Formula {
+    Same,
+    OneLess,
+    OneMore,
+    Twice,
+    PowerOfTwo,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum End {
+    Sentinel(Vec<Vec<u8>>),
+    /// With the file, the line or the token, as the layout has it.
+    Last,
+}
+
+/// What tells a new group's length.
+#[derive(Debug, Clone)]
+pub enum Length {
+    Counted(Count),
+    Ended(End),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Lines,
+    /// Within a row.
+    Tokens,
+    /// Within a row that breaks after so many items.
+    Wrapped(usize),
+    /// The items are the letters of one token.
+    Letters,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Field {
-    pub block: usize,
+    pub group: GroupId,
     pub kind: ValueKind,
-    pub length: Length,
-    pub starts_line: bool,
-    /// For queries of several kinds: the first token of the rows that have this field.
-    pub only_for: Option<Vec<u8>>,
-    /// By [`Position`]: whether an empty line comes before the line that it starts.
-    pub blank_before: [bool; 4],
+    /// Whether some group's count depends on it.
+    pub is_size: bool,
+    /// By how many groups start with its row: whether an empty line comes before the row that it starts.
+    pub blank_before: [bool; MAX_STARTS + 1],
 }
+
+pub const MAX_STARTS: usize = 3;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ValueKind {
     #[default]
-    Number,
-    /// A token that is kept whole: a name, a command, a decimal fraction.
+    Integer,
+    /// Held as a whole number of the last of `digits` places. At least `fewest` are printed.
+    Real {
+        digits: u32,
+        fewest: u32,
+    },
+    /// A token that is kept whole, such as a name or a command.
     Word,
-    /// One token, whose letters are the values.
-    Letters,
+    Letter,
 }
 
-/// How many values a field has in each row.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Length {
-    #[default]
-    One,
-    Counted(Count),
-    /// So many in the first row, and one fewer in each next.
-    Triangle(Size),
-    /// Any number of letters.
-    Free,
-}
-
-/// Where a row stands in its file, as far as empty lines go.
-#[derive(Debug, Clone, Copy)]
-pub enum Position {
-    FirstOfFile,
-    FirstOfSubtest,
-    FirstOfGroup,
-    Other,
-}
-
-impl Size {
-    pub fn of(field: FieldId) -> Self {
-        Self::Value { field, offset: 0 }
+impl ValueKind {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Integer | Self::Real { .. })
     }
 
-    pub fn field(self) -> Option<FieldId> {
-        if let Self::Value { field, .. } = self { Some(field) } else { None }
+    /// How the number 1 is held.
+    pub fn one(self) -> i64 {
+        if let Self::Real { digits, .. } = self { 10_i64.pow(digits) } else { 1 }
     }
+}
 
+impl Formula {
     /// `None` if it comes to no natural number.
-    pub fn evaluate(self, value_of: &impl Fn(FieldId) -> Option<i64>) -> Option<usize> {
+    pub fn apply(self, value: i64) -> Option<usize> {
+        let value = usize::try_from(value).ok()?;
         match self {
-            Self::Fixed(size) => Some(size),
-            Self::Value { field, offset } => value_of(field)?.checked_add(offset)?.try_into().ok(),
+            Self::Same => Some(value),
+            Self::OneLess => value.checked_sub(1),
+            Self::OneMore => value.checked_add(1),
+            Self::Twice => value.checked_mul(2),
+            Self::PowerOfTwo => 1_usize.checked_shl(value.try_into().ok()?),
         }
     }
 }
 
-pub fn product(count: &[Size], value_of: &impl Fn(FieldId) -> Option<i64>) -> Option<usize> {
-    count.iter().try_fold(1_usize, |product, size| product.checked_mul(size.evaluate(value_of)?))
-}
-
-impl Length {
-    /// In the row with this index. `None` for any.
-    pub fn evaluate(&self, row: usize, value_of: &impl Fn(FieldId) -> Option<i64>) -> Option<usize> {
-        match self {
-            Self::One => Some(1),
-            Self::Counted(count) => product(count, value_of),
-            Self::Triangle(size) => size.evaluate(value_of)?.checked_sub(row),
-            Self::Free => None,
-        }
-    }
-
-    pub fn sizes(&self) -> &[Size] {
-        match self {
-            Self::Counted(count) => count,
-            Self::Triangle(size) => std::slice::from_ref(size),
-            Self::One | Self::Free => &[],
-        }
-    }
-}
-
-impl Block {
-    /// The field that says how many rows there are, if one does just that.
+impl Group {
     pub fn size(&self) -> Option<FieldId> {
-        if let [Size::Value { field, offset: 0 }] = self.rows[..] { Some(field) } else { None }
+        if let Count::Of { field, .. } = self.count { Some(field) } else { None }
     }
 
-    pub fn position(
-        &self,
-        subtest: usize,
-        row: usize,
-        value_of: &impl Fn(FieldId) -> Option<i64>,
-    ) -> Position {
-        match (row, &self.rows[..]) {
-            (0, _) if subtest == 0 => Position::FirstOfFile,
-            (0, _) => Position::FirstOfSubtest,
-            (_, [_, inner]) if inner.evaluate(value_of).is_some_and(|rows| row.is_multiple_of(rows)) => {
-                Position::FirstOfGroup
-            }
-            _ => Position::Other,
-        }
+    pub fn has_formula(&self, wanted: Formula) -> bool {
+        matches!(self.count, Count::Of { formula, .. } if formula == wanted)
+    }
+
+    /// How many groups start with the item at `index`, if `outer` start with the group.
+    pub fn starts(&self, index: usize, outer: usize) -> usize {
+        if index > 0 { 0 } else { outer + usize::from(self.layout == Layout::Lines) }
+    }
+
+    pub fn is_arm(&self) -> bool {
+        matches!(self.count, Count::If { .. })
+    }
+}
+
+impl Default for Grammar {
+    fn default() -> Self {
+        let root = Group {
+            parent: ROOT,
+            count: Count::Fixed(1),
+            end: None,
+            layout: Layout::Lines,
+            body: Vec::new(),
+        };
+        Self { groups: vec![root], fields: Vec::new() }
     }
 }
 
 impl Grammar {
-    pub fn push(&mut self, rows: Count, fields: Vec<Field>) {
-        let (block, first) = (self.blocks.len(), self.fields.len());
-        self.fields.extend(fields.into_iter().map(|field| Field { block, ..field }));
-        self.blocks.push(Block { rows, fields: first..self.fields.len() });
+    /// New fields of the group, as parts that the caller puts in their place.
+    pub fn add_values(&mut self, group: GroupId, count: usize) -> Vec<Part> {
+        let first = self.fields.len();
+        self.fields.resize(first + count, Field { group, ..Field::default() });
+        (first..first + count).map(Part::Value).collect()
     }
 
-    pub fn pop(&mut self) {
-        if let Some(block) = self.blocks.pop() {
-            self.fields.truncate(block.fields.start);
+    pub fn add_group(&mut self, parent: GroupId, length: Length, layout: Layout) -> GroupId {
+        let (count, end) = match length {
+            Length::Counted(count) => (count, None),
+            Length::Ended(end) => {
+                self.add_values(parent, 1);
+                (Count::Of { field: self.fields.len() - 1, owner: parent, formula: Formula::Same }, Some(end))
+            }
+        };
+        if let Count::Of { field, .. } = count {
+            self.fields[field].is_size = true;
         }
+        self.groups.push(Group { parent, count, end, layout, body: Vec::new() });
+        self.groups.len() - 1
     }
 
-    pub fn block_of(&self, field: FieldId) -> &Block {
-        &self.blocks[self.fields[field].block]
+    pub fn field_ids(&self) -> std::ops::Range<FieldId> {
+        0..self.fields.len()
     }
 
-    /// The sizes whose product is the number of the field's values: those of its block, and then its own.
-    pub fn sizes_of(&self, field: FieldId) -> Count {
-        [&self.block_of(field).rows[..], self.fields[field].length.sizes()].concat()
+    pub fn group_of(&self, field: FieldId) -> GroupId {
+        self.fields[field].group
     }
 
-    pub fn is_single(&self, field: FieldId) -> bool {
-        self.fields[field].length == Length::One
+    pub fn fields_of(&self, group: GroupId) -> impl Iterator<Item = FieldId> {
+        self.field_ids().filter(move |&field| self.group_of(field) == group)
+    }
+
+    pub fn children(&self, group: GroupId) -> impl Iterator<Item = GroupId> {
+        (group + 1..self.groups.len()).filter(move |&child| self.groups[child].parent == group)
+    }
+
+    /// The group itself, its parent, and so on up to the root.
+    pub fn enclosing(&self, group: GroupId) -> impl Iterator<Item = GroupId> + Clone {
+        std::iter::successors(
+            Some(group),
+            |&inner| if inner == ROOT { None } else { Some(self.groups[inner].parent) },
+        )
+    }
+
+    /// Whether each value of `outer` stands over several of `inner`, as N does over a list.
+    pub fn is_over(&self, outer: FieldId, inner: FieldId) -> bool {
+        self.enclosing(self.group_of(inner)).skip(1).any(|group| group == self.group_of(outer))
+    }
+
+    /// Whether the items of two groups pair off, one with one.
+    pub fn are_parallel(&self, a: GroupId, b: GroupId) -> bool {
+        let (left, right) = (&self.groups[a], &self.groups[b]);
+        a == b
+            || (a != ROOT
+                && b != ROOT
+                && left.count == right.count
+                && self.are_parallel(left.parent, right.parent))
+    }
+
+    pub fn is_integer(&self, field: FieldId) -> bool {
+        self.fields[field].kind == ValueKind::Integer
+    }
+
+    /// Whether the field is the length of a group, which the input does not print.
+    pub fn is_hidden(&self, field: FieldId) -> bool {
+        self.groups.iter().any(|group| group.end.is_some() && group.size() == Some(field))
     }
 
     /// Whether the field tells which kind of query its row is.
-    pub fn is_kind_of_row(&self, field: FieldId) -> bool {
-        let fields = self.block_of(field).fields.clone();
-        field == fields.start && self.fields[fields].iter().any(|other| other.only_for.is_some())
+    pub fn is_choice(&self, field: FieldId) -> bool {
+        self.groups.iter().any(|group| matches!(group.count, Count::If { field: own, .. } if own == field))
     }
 
-    /// Whether a sub-test has just one value of the field.
+    /// The group that follows a first line, if that is all of the input.
+    pub fn only_list(&self) -> Option<GroupId> {
+        match self.groups[ROOT].body[..] {
+            [Part::Row(_), Part::Repeat(group)] if self.groups[group].has_formula(Formula::Same) => {
+                Some(group)
+            }
+            _ => None,
+        }
+    }
+
+    /// The group whose items are tests of their own, each of several parts.
+    pub fn subtests(&self) -> Option<GroupId> {
+        self.only_list().filter(|&group| self.groups[group].body.len() > 1)
+    }
+
+    /// Whether a test, or a sub-test, has just one value of the field.
     pub fn is_scalar(&self, field: FieldId) -> bool {
-        self.is_single(field) && self.block_of(field).rows.is_empty()
+        self.group_of(field) == ROOT || Some(self.group_of(field)) == self.subtests()
     }
 
-    pub fn is_number(&self, field: FieldId) -> bool {
-        self.fields[field].kind == ValueKind::Number
+    /// The group in each item of which the field's values are one sequence.
+    pub fn sequence_scope(&self, field: FieldId) -> GroupId {
+        let list = self.enclosing(self.group_of(field)).find(|&group| !self.groups[group].is_arm());
+        self.groups[list.unwrap_or(ROOT)].parent
     }
 
-    /// The numbers that a sub-test has just one of.
-    pub fn scalars(&self) -> impl Iterator<Item = FieldId> {
-        (0..self.fields.len()).filter(|&field| self.is_scalar(field) && self.is_number(field))
-    }
-
-    /// Whether the field says how many rows or values follow.
-    pub fn is_size(&self, field: FieldId) -> bool {
-        let of_rows = self.blocks.iter().flat_map(|block| &block.rows);
-        of_rows
-            .chain(self.fields.iter().flat_map(|field| field.length.sizes()))
-            .any(|size| size.field() == Some(field))
-    }
-
-    /// The field that gives a list's length row by row, as the k of `k a1 … ak` does.
-    pub fn row_length(&self, list: FieldId) -> Option<FieldId> {
-        self.fields[list].length.sizes().first()?.field().filter(|&field| !self.is_scalar(field))
-    }
-
-    /// Whether the values of two fields pair off, one with one.
-    pub fn are_parallel(&self, a: FieldId, b: FieldId) -> bool {
-        let (left, right) = (&self.fields[a], &self.fields[b]);
-        self.block_of(a).rows == self.block_of(b).rows
-            && left.length == right.length
-            && left.length != Length::Free
-            && left.only_for == right.only_for
-            && (left.only_for.is_none() || left.block == right.block)
+    /// The group in each item of which the field's values are one whole, such as a grid: where their size is given.
+    pub fn whole_scope(&self, field: FieldId) -> GroupId {
+        let owner = |group: GroupId| match self.groups[group].count {
+            Count::Of { owner, .. } => Some(owner),
+            _ => None,
+        };
+        self.enclosing(self.group_of(field)).find_map(owner).unwrap_or(ROOT)
     }
 }

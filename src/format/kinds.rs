@@ -1,49 +1,68 @@
 //! Completing a grammar from all the tokens: which fields are numbers, words or strings of letters,
 //! and where the empty lines go.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
-use super::grammar::{FieldId, Grammar, Length, Position, Size, ValueKind};
-use super::lines::{Lines, number};
+use super::grammar::{Count, End, FieldId, Formula, Grammar, Layout, Length, MAX_STARTS, Part, ValueKind};
+use super::lines::{Lines, digits, number};
 use super::read::{Visitor, read};
 
 /// A field with no more different tokens than this, each used again, has a vocabulary.
 const MAX_VOCABULARY: usize = 26;
-/// A shorter run of digits may be as long as some scalar by chance.
+/// A shorter run of digits may be as long as some size by chance.
 const MIN_DIGITS_IN_STRING: usize = 4;
-const MAX_DIGITS_IN_NUMBER: usize = 20;
+/// As many as an `i64` always holds.
+const MAX_DIGITS: u32 = 18;
 
 #[derive(Clone, Default)]
 struct TokenStats<'a> {
     count: usize,
-    numbers: usize,
+    integers: usize,
+    /// Those with a decimal point.
+    reals: usize,
+    /// The most digits before the point of those, and the fewest and the most after it.
+    whole_digits: u32,
+    places: (u32, u32),
     /// Until there are too many.
-    vocabulary: HashSet<&'a [u8]>,
+    vocabulary: FxHashSet<&'a [u8]>,
     shortest: usize,
     longest: usize,
+    longest_integer: usize,
     has_other_than_ascii: bool,
     /// The sizes that every token has been as long as.
-    lengths: Vec<Size>,
-    /// By position: how many more of its lines follow an empty line than do not.
-    blank_votes: [i64; 4],
+    lengths: Vec<(FieldId, Formula)>,
+    /// How many more of its lines follow an empty line than do not.
+    blank_votes: [i64; MAX_STARTS + 1],
 }
 
 struct Survey<'a>(Vec<TokenStats<'a>>);
 
 impl<'a> Visitor<'a> for Survey<'a> {
-    fn start_line(&mut self, field: FieldId, position: Position, follows_blank: bool) {
-        self.0[field].blank_votes[position as usize] += if follows_blank { 1 } else { -1 };
+    fn start_line(&mut self, field: FieldId, starts: usize, lines: &Lines, line: usize) {
+        const VOTES_THAT_DECIDE: i64 = 1000;
+        let votes = &mut self.0[field].blank_votes[starts];
+        if votes.abs() < VOTES_THAT_DECIDE {
+            *votes += if lines.follows_blank_line(line) { 1 } else { -1 };
+        }
     }
 
-    fn token(&mut self, field: FieldId, token: &'a [u8], values: &[Option<i64>]) -> Option<()> {
+    fn token(&mut self, field: FieldId, token: &'a [u8], latest: &[&[u8]]) -> Option<()> {
         let seen = &mut self.0[field];
         seen.count += 1;
         seen.shortest = seen.shortest.min(token.len());
         seen.longest = seen.longest.max(token.len());
-        seen.lengths.retain(|size| size.evaluate(&|field| values[field]) == Some(token.len()));
+        seen.lengths.retain(|&(size, formula)| {
+            number(latest[size]).and_then(|size| formula.apply(size)) == Some(token.len())
+        });
         if number(token).is_some() {
-            seen.numbers += 1;
+            seen.integers += 1;
+            seen.longest_integer = seen.longest_integer.max(token.len());
             return Some(());
+        }
+        if let Some((whole, places @ 1..)) = digits(token) {
+            seen.reals += 1;
+            seen.whole_digits = seen.whole_digits.max(whole);
+            seen.places = (seen.places.0.min(places), seen.places.1.max(places));
         }
         seen.has_other_than_ascii |= !token.is_ascii();
         if seen.vocabulary.len() <= MAX_VOCABULARY {
@@ -57,68 +76,101 @@ impl<'a> Visitor<'a> for Survey<'a> {
 pub fn complete(mut grammar: Grammar, tests: &[Lines]) -> Option<Grammar> {
     let unseen = |field: FieldId| TokenStats {
         shortest: usize::MAX,
+        places: (u32::MAX, 0),
         lengths: possible_lengths(&grammar, field),
         ..TokenStats::default()
     };
-    let mut survey = Survey((0..grammar.fields.len()).map(unseen).collect());
+    let mut survey = Survey(grammar.field_ids().map(unseen).collect());
     for test in tests {
-        read(&grammar, test, &mut survey)?;
+        survey = read(&grammar, test, survey)?;
     }
-    for (id, seen) in survey.0.iter().enumerate() {
-        let (kind, length) = kind_of(&grammar, id, seen);
-        let field = &mut grammar.fields[id];
-        (field.kind, field.length) = (kind, length);
-        field.blank_before = seen.blank_votes.map(|votes| votes > 0);
+    for (field, seen) in survey.0.iter().enumerate() {
+        grammar.fields[field].blank_before = seen.blank_votes.map(|votes| votes > 0);
+        grammar.fields[field].kind = kind_of(seen);
+        if let Some(length) = length_as_string(&grammar, field, seen) {
+            make_string(&mut grammar, field, length);
+        }
     }
     Some(grammar)
 }
 
 /// The numbers before a field that could be its length as a string.
-fn possible_lengths(grammar: &Grammar, id: FieldId) -> Vec<Size> {
-    if !grammar.is_single(id) || grammar.is_size(id) {
-        return Vec::new();
-    }
-    let field = &grammar.fields[id];
-    let is_in_row = |other: FieldId| {
-        grammar.is_single(other) && grammar.fields[other].block == field.block && field.only_for.is_none()
+fn possible_lengths(grammar: &Grammar, field: FieldId) -> Vec<(FieldId, Formula)> {
+    let is_visible = |&other: &FieldId| {
+        grammar.group_of(other) == grammar.group_of(field) || grammar.is_over(other, field)
     };
-    let mut before: Vec<FieldId> =
-        (0..id).filter(|&other| grammar.is_scalar(other) || is_in_row(other)).collect();
+    let mut before: Vec<FieldId> = (0..field).filter(is_visible).collect();
     // Where N and M are always equal, a grid has N rows of M letters.
-    before.sort_by_key(|&other| grammar.is_size(other));
-    let with = |offset: i64| before.iter().map(move |&field| Size::Value { field, offset });
-    with(0).chain(with(-1)).chain(with(1)).collect()
+    before.sort_by_key(|&other| grammar.fields[other].is_size);
+    let formulas = [Formula::Same, Formula::OneLess, Formula::OneMore, Formula::Twice];
+    formulas.into_iter().flat_map(|formula| before.iter().map(move |&size| (size, formula))).collect()
 }
 
-fn kind_of(grammar: &Grammar, id: FieldId, seen: &TokenStats) -> (ValueKind, Length) {
+fn kind_of(seen: &TokenStats) -> ValueKind {
+    if seen.integers == seen.count {
+        return ValueKind::Integer;
+    }
+    let (fewest, digits) = seen.places;
+    let whole_digits = seen.whole_digits.max(seen.longest_integer as u32);
+    if seen.integers + seen.reals == seen.count && whole_digits.saturating_add(digits) <= MAX_DIGITS {
+        return ValueKind::Real { digits, fewest: if seen.integers > 0 { 0 } else { fewest } };
+    }
+    ValueKind::Word
+}
+
+/// `None` if the field's tokens are better kept whole.
+fn length_as_string(grammar: &Grammar, id: FieldId, seen: &TokenStats) -> Option<Length> {
     let field = &grammar.fields[id];
-    let is_all_numbers = seen.numbers == seen.count;
-    if grammar.is_kind_of_row(id) {
-        return (if is_all_numbers { ValueKind::Number } else { ValueKind::Word }, Length::One);
-    }
-    let is_long_enough = seen.longest >= if is_all_numbers { MIN_DIGITS_IN_STRING } else { 2 };
-    if let Some(&size) = seen.lengths.first()
-        && is_long_enough
-        && !seen.has_other_than_ascii
-        && (seen.shortest < seen.longest || !is_all_numbers)
+    if field.is_size
+        || grammar.is_choice(id)
+        || seen.has_other_than_ascii
+        || seen.reals > 0 && seen.reals + seen.integers == seen.count
     {
-        return (ValueKind::Letters, Length::Counted(vec![size]));
+        return None;
     }
-    if is_all_numbers {
-        return (ValueKind::Number, field.length.clone());
+    let is_integer = field.kind == ValueKind::Integer;
+    let varies = seen.shortest < seen.longest;
+    if let Some(&(size, formula)) = seen.lengths.iter().find(|&&(size, _)| grammar.is_integer(size))
+        && if is_integer { varies && seen.longest >= MIN_DIGITS_IN_STRING } else { seen.longest > 1 }
+    {
+        return Some(Length::Counted(Count::Of { field: size, owner: grammar.group_of(size), formula }));
     }
     let has_vocabulary = seen.vocabulary.len() <= MAX_VOCABULARY
         && seen.count >= 2 * seen.vocabulary.len()
-        && seen.numbers == 0;
-    let is_mostly_numbers = 2 * seen.numbers > seen.count && seen.shortest < seen.longest;
-    let is_alone = field.starts_line && grammar.fields.get(id + 1).is_none_or(|next| next.starts_line);
-    let is_long = seen.longest > MAX_DIGITS_IN_NUMBER;
-    let is_string = (is_long || (is_alone && !has_vocabulary && !is_mostly_numbers)) && seen.longest > 1;
-    if !is_string || seen.has_other_than_ascii || !grammar.is_single(id) {
-        return (ValueKind::Word, field.length.clone());
+        && seen.integers == 0;
+    let is_mostly_numbers = 2 * seen.integers > seen.count && varies;
+    let is_alone =
+        |part: &Part| matches!(part, Part::Row(row) if matches!(row[..], [Part::Value(only)] if only == id));
+    let is_free_text =
+        !has_vocabulary && !is_mostly_numbers && grammar.groups[field.group].body.iter().any(is_alone);
+    let is_long =
+        seen.longest > MAX_DIGITS as usize + 2 && grammar.groups[field.group].layout == Layout::Lines;
+    if is_integer || seen.longest < 2 || !(is_free_text || is_long) {
+        return None;
     }
-    if seen.shortest == seen.longest {
-        return (ValueKind::Letters, Length::Counted(vec![Size::Fixed(seen.longest)]));
+    Some(if varies || seen.count == 1 {
+        Length::Ended(End::Last)
+    } else {
+        Length::Counted(Count::Fixed(seen.longest))
+    })
+}
+
+/// Puts a group of letters in the place of the field, which then stands for each letter.
+fn make_string(grammar: &mut Grammar, field: FieldId, length: Length) {
+    let outer = grammar.group_of(field);
+    let string = grammar.add_group(outer, length, Layout::Letters);
+    replace_value(&mut grammar.groups[outer].body, field, &Part::Repeat(string));
+    grammar.groups[string].body = vec![Part::Value(field)];
+    grammar.fields[field].group = string;
+    grammar.fields[field].kind = ValueKind::Letter;
+}
+
+fn replace_value(parts: &mut [Part], field: FieldId, new: &Part) {
+    for part in parts {
+        match part {
+            Part::Value(own) if *own == field => *part = new.clone(),
+            Part::Row(row) => replace_value(row, field, new),
+            _ => {}
+        }
     }
-    (ValueKind::Letters, Length::Free)
 }

@@ -1,28 +1,31 @@
 //! From tests to a [`Format`].
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::domain::Domain;
 use super::grammar::{FieldId, Grammar, ValueKind};
-use super::input::{self, Input, Subtest, Words};
+use super::input::Input;
 use super::lines::Lines;
-use super::read::subtest_count;
 use super::rules::{self, Condition, Rule, RuleKind};
+use super::text::{self, Words};
 use super::{Format, Index, kinds, search};
 use crate::text::count;
 
 /// Learning uses the smallest tests, up to so many and so much.
 pub const MAX_TESTS: usize = 200;
 pub const MAX_BYTES: usize = 48 << 20;
-const MIN_TESTS: usize = 3;
+/// What is learnt from fewer is a guess.
+pub(super) const MIN_TESTS: usize = 3;
 /// A test is held as columns while it is learnt from, which takes many times its size.
 const MAX_TEST_BYTES: usize = 16 << 20;
-const MAX_COLUMNS: usize = 2_000_000;
 /// Rival grammars are compared on so much of the tests, and so much is kept to generate from.
 const SAMPLE_BYTES: usize = 1 << 20;
 const MAX_EXAMPLE_VALUES: usize = 3_000_000;
-/// An empty column takes about the memory of so many values.
-const VALUES_PER_COLUMN: usize = 10;
 /// A grammar that is not the cheapest must describe the data at least this much more briefly.
 const CLEARLY_BRIEFER: f64 = 0.99;
+/// A word is taken to be as hard to guess as a number of this range.
+const RANGE_OF_WORDS: f64 = 65_536.0;
 /// A larger number is never taken for the count of vertices, since that many would have to be allocated.
 const MAX_INDEX: i64 = 2_000_000;
 
@@ -30,11 +33,8 @@ impl Format {
     /// The error says why there is no format, in words for the user.
     pub fn learn(tests: &[&[u8]]) -> Result<Self, String> {
         let tests = usable(tests);
-        if tests.len() < MIN_TESTS {
-            return Err(format!(
-                "that takes at least {MIN_TESTS} different tests, and there are {}",
-                tests.len()
-            ));
+        if tests.is_empty() {
+            return Err("there is no test with an input to learn from".to_owned());
         }
         let mut grammars = search::grammars(&tests);
         put_briefest_first(&mut grammars, &tests);
@@ -44,34 +44,30 @@ impl Format {
 
     fn with_grammar(grammar: Grammar, tests: &[Lines]) -> Option<Self> {
         let grammar = kinds::complete(grammar, tests)?;
+        let words = Words::of(&grammar, tests)?;
         let mut format = Self {
-            words: Words::of(&grammar, tests)?,
             domains: grammar.fields.iter().map(|field| Domain::new(field.kind)).collect(),
-            rules: rules::candidates(&grammar),
+            rules: rules::candidates(&grammar, &text::parse(&grammar, &words, &tests[0])?),
             indexes: vec![None; grammar.fields.len()],
-            subtest_range: (usize::MAX, 0),
-            examples: Vec::new(),
+            examples: Arc::default(),
             test_count: tests.len(),
+            words: Arc::new(words),
             grammar,
         };
-        let (mut reach, mut example_values) = (Reach::default(), 0);
+        let (mut reach, mut examples, mut example_values) = (Reach::default(), Vec::<Input>::new(), 0);
         for test in tests {
-            let columns = subtest_count(&format.grammar, test)? * format.grammar.fields.len();
-            if columns > MAX_COLUMNS {
-                continue;
-            }
-            let input = input::parse(&format.grammar, &format.words, test)?;
+            let input = text::parse(&format.grammar, &format.words, test)?;
             format.observe(&input, &mut reach);
-            example_values += input.value_count() + VALUES_PER_COLUMN * columns;
-            if example_values <= MAX_EXAMPLE_VALUES || format.examples.is_empty() {
-                format.examples.push(input);
+            example_values += input.value_count();
+            if example_values <= MAX_EXAMPLE_VALUES || examples.is_empty() {
+                examples.push(input);
             }
         }
+        format.examples = Arc::new(examples);
         format.finish_learning(&reach);
         // A solution may read line by line, so what is printed must look like the tests.
-        let is_printed_alike = |(example, test): (&Input, &Lines)| {
-            words_by_line(&format.print(example)) == words_by_line(test.bytes())
-        };
+        let is_printed_alike =
+            |(example, test): (&Input, &Lines)| widths(&format.print(example)) == widths(test.bytes());
         if format.examples.iter().zip(tests).take(MIN_TESTS).any(is_printed_alike) {
             Some(format)
         } else {
@@ -80,127 +76,111 @@ impl Format {
     }
 
     fn observe(&mut self, input: &Input, reach: &mut Reach) {
-        self.subtest_range =
-            (self.subtest_range.0.min(input.subtests.len()), self.subtest_range.1.max(input.subtests.len()));
-        for subtest in &input.subtests {
-            for (domain, column) in self.domains.iter_mut().zip(&subtest.columns) {
-                domain.observe(column);
-            }
-            self.rules.retain_mut(|rule| rule.learn(&self.grammar, subtest));
-            for rule in
-                self.rules.iter().filter(|rule| rule.is(RuleKind::AtMost) && self.grammar.is_scalar(rule.b))
-            {
-                reach.observe(rule, subtest);
+        for (domain, column) in self.domains.iter_mut().zip(&input.columns) {
+            domain.observe(column);
+        }
+        self.rules.retain_mut(|rule| rule.learn(&self.grammar, input));
+        for rule in &self.rules {
+            if rule.is(RuleKind::AtMost) && self.grammar.is_over(rule.b, rule.a) {
+                reach.observe(&self.grammar, rule, input);
             }
         }
     }
 
     fn finish_learning(&mut self, reach: &Reach) {
-        for field in 0..self.grammar.fields.len() {
+        for field in self.grammar.field_ids() {
             self.indexes[field] = self.index_of(field, reach);
         }
-        for field in 0..self.grammar.fields.len() {
+        for field in self.grammar.field_ids() {
             let is_size = self.is_count(field) || self.indexes[field].is_some();
-            self.domains[field].drop_chance_patterns(is_size);
+            self.domains[field].drop_chance_alphabet(is_size);
         }
-        let rules = std::mem::take(&mut self.rules);
-        self.rules = rules.into_iter().filter(|rule| !self.is_likely_chance(rule)).collect();
+        let said = self.rules.iter().filter(|rule| self.says_something(rule));
+        self.rules = said.map(|&rule| Rule { is_sure: self.is_proved(&rule), ..rule }).collect();
     }
 
-    /// Some rules hold in a few tests for no reason, and would only stand in the way.
-    fn is_likely_chance(&self, rule: &Rule) -> bool {
+    /// Whether the rule is more than the ranges again, or than a figure of the only test.
+    fn says_something(&self, rule: &Rule) -> bool {
         let (a, b) = (&self.domains[rule.a], &self.domains[rule.b]);
-        let is_size = |field: FieldId| self.grammar.is_size(field);
         match rule.of_type.condition {
-            _ if a.min >= a.max && rule.a == rule.b => true,
-            // Setters like round numbers. Only a problem's one size may well have to be even.
-            Condition::Each(_) if self.grammar.is_scalar(rule.a) => {
-                a.min > 0 && self.dimensions() != [rule.a]
+            _ if a.min >= a.max && rule.a == rule.b => false,
+            Condition::Each(holds) => a.min <= 0 || !(1..=4).all(holds),
+            _ if rule.is(RuleKind::NotBelowMinus) => a.min < 0 && b.min >= 0,
+            _ if rule.is(RuleKind::EndsNotZero) => a.min == 0,
+            Condition::Text(_) => {
+                a.alphabet.as_ref().is_some_and(|letters| letters.contains(&i64::from(b'0')))
             }
-            Condition::WordLength(_) => input::word_length(a.max) <= b.min,
-            _ if a.kind == ValueKind::Word && rule.a != rule.b && a.shares_no_value_with(b) => true,
-            Condition::Each(holds) => a.min > 0 && holds(1) && holds(2) && holds(3),
-            // Two ranges that never meet say nothing about each other.
-            Condition::Compare(_) if a.kind == ValueKind::Number && (a.max < b.min || b.max < a.min) => {
-                !is_size(rule.b)
+            Condition::WordLength(_) => text::word_length(a.max) > b.min,
+            // Sizes may go below those of the tests, so they bound even what was always far below them.
+            Condition::Compare(_) if a.kind.is_number() && (a.max < b.min || b.max < a.min) => {
+                self.grammar.fields[rule.b].is_size
             }
-            Condition::Compare(_) => is_size(rule.a) && is_size(rule.b) && rule.is(RuleKind::Unequal),
-            Condition::Totals(_) | Condition::Constant(_) => {
-                a.kind != ValueKind::Number && rule.of_type.repair == rules::Repair::AdjustSum
-            }
-            _ => false,
+            Condition::Constant(_) => self.test_count > 1,
+            Condition::Occurs(_) => self.test_count > 1 && a.alphabet.is_some(),
+            _ => a.kind != ValueKind::Word || rule.a == rule.b || shares_values(a, b),
         }
     }
 
     /// A column holds positions among N things if it never passes N, and usually passes N / 2.
     fn index_of(&self, field: FieldId, reach: &Reach) -> Option<Index> {
-        if self.grammar.is_scalar(field) || self.grammar.is_size(field) || self.grammar.is_kind_of_row(field)
-        {
+        let grammar = &self.grammar;
+        if grammar.fields[field].is_size || grammar.is_choice(field) || !grammar.is_integer(field) {
             return None;
         }
-        let bounds = self
-            .upper_bounds(field)
-            .filter(|&size| self.domains[size].max <= MAX_INDEX && self.domains[size].min >= 0);
+        let can_count = |&size: &FieldId| {
+            grammar.is_over(size, field) && self.domains[size].max <= MAX_INDEX && self.domains[size].min >= 0
+        };
         let mut best: Option<(f64, FieldId)> = None;
-        for size in bounds {
+        for size in self.upper_bounds(field).filter(can_count) {
+            let mut ratio = reach.mean(field, size);
             // The lower end of a range may stay low, but is a position if the upper end is.
-            let partners = [field, field + 1]
-                .into_iter()
-                .filter(|&other| other < self.indexes.len() && self.grammar.are_parallel(field, other));
-            let partners = partners.filter(|&other| {
-                other == field
-                    || (self.has_rule(RuleKind::AtMost, field, other)
-                        && self.has_rule(RuleKind::AtMost, other, size))
-            });
-            let ratio = partners.map(|other| reach.mean(other, size)).fold(0.0, f64::max);
+            if self.has_rule(RuleKind::AtMost, field, field + 1)
+                && self.has_rule(RuleKind::AtMost, field + 1, size)
+            {
+                ratio = ratio.max(reach.mean(field + 1, size));
+            }
             if ratio > best.map_or(0.5, |(best, _)| best) {
                 best = Some((ratio, size));
             }
         }
         let (_, size) = best?;
         // Positions start at 0 if one of the row's does, and none of them reaches the size.
-        let mut in_row = self
-            .grammar
-            .block_of(field)
-            .fields
-            .clone()
-            .filter(|&other| self.has_rule(RuleKind::AtMost, other, size));
-        let is_from_zero = in_row.clone().all(|other| self.has_rule(RuleKind::Less, other, size))
-            && in_row.any(|other| self.domains[other].min == 0);
+        let row =
+            grammar.enclosing(grammar.group_of(field)).find(|&group| !grammar.groups[group].is_arm())?;
+        let is_in_row = |&other: &FieldId| {
+            grammar.enclosing(grammar.group_of(other)).any(|group| group == row)
+                && self.has_rule(RuleKind::AtMost, other, size)
+        };
+        let in_row: Vec<FieldId> = grammar.field_ids().filter(is_in_row).collect();
+        let is_from_zero = in_row.iter().all(|&other| self.has_rule(RuleKind::Less, other, size))
+            && in_row.iter().any(|&other| self.domains[other].min == 0);
         Some(Index { size, base: if is_from_zero { 0 } else { 1 } })
-    }
-
-    pub(super) fn has_rule(&self, kind: RuleKind, a: FieldId, b: FieldId) -> bool {
-        self.rules.iter().any(|rule| rule.a == a && rule.b == b && rule.is(kind))
-    }
-
-    /// The scalars that no value of the field exceeds.
-    pub(super) fn upper_bounds(&self, field: FieldId) -> impl Iterator<Item = FieldId> {
-        self.rules
-            .iter()
-            .filter(move |rule| {
-                rule.a == field && rule.is(RuleKind::AtMost) && self.grammar.is_scalar(rule.b)
-            })
-            .map(|rule| rule.b)
     }
 }
 
-/// For a field and a scalar above it: how near its greatest value comes, summed over sub-tests, and their number.
+fn shares_values(a: &Domain, b: &Domain) -> bool {
+    let (Some(own), Some(other)) = (&a.alphabet, &b.alphabet) else { return true };
+    !own.is_disjoint(other)
+}
+
+/// For a field and a bound over it: how near its greatest value comes, summed over the bound's values, and their number.
 #[derive(Default)]
-struct Reach(std::collections::BTreeMap<(FieldId, FieldId), (f64, f64)>);
+struct Reach(BTreeMap<(FieldId, FieldId), (f64, f64)>);
 
 impl Reach {
-    fn observe(&mut self, rule: &Rule, subtest: &Subtest) {
-        if let (Some(&greatest), bound @ 1..) =
-            (subtest.columns[rule.a].values.iter().max(), subtest.scalar(rule.b))
-        {
-            let (sum, count) = self.0.entry((rule.a, rule.b)).or_default();
-            (*sum, *count) = (*sum + greatest as f64 / bound as f64, *count + 1.0);
+    fn observe(&mut self, grammar: &Grammar, rule: &Rule, input: &Input) {
+        let (sum, count) = self.0.entry((rule.a, rule.b)).or_default();
+        for (item, &bound) in input.columns[rule.b].iter().enumerate() {
+            if let (Some(&greatest), 1..) =
+                (input.values(grammar, rule.a, rule.scope, item).iter().max(), bound)
+            {
+                (*sum, *count) = (*sum + greatest as f64 / bound as f64, *count + 1.0);
+            }
         }
     }
 
     fn mean(&self, field: FieldId, bound: FieldId) -> f64 {
-        self.0.get(&(field, bound)).map_or(0.0, |(sum, count)| sum / count)
+        self.0.get(&(field, bound)).map_or(0.0, |(sum, count)| sum / count.max(1.0))
     }
 }
 
@@ -229,17 +209,13 @@ fn count_within(sizes: impl Iterator<Item = usize>, limit: usize) -> usize {
 
 /// The cheapest grammar stays first, unless another describes the tests clearly more briefly.
 fn put_briefest_first(grammars: &mut [Grammar], tests: &[Lines]) {
-    if grammars.len() < 2 {
+    if grammars.len() < 2 || tests.len() < MIN_TESTS {
         return;
     }
     let sample = &tests[..count_within(tests.iter().map(|test| test.bytes().len()), SAMPLE_BYTES).max(1)];
     let length = |grammar: &Grammar| description_length(grammar, sample).unwrap_or(f64::INFINITY);
     let (mut briefest, mut to_beat) = (0, CLEARLY_BRIEFER * length(&grammars[0]));
     for (index, grammar) in grammars.iter().enumerate().skip(1) {
-        // Sub-tests each have ranges of their own, so their length cannot be compared with that of rows.
-        if grammar.subtests.is_some() != grammars[0].subtests.is_some() {
-            continue;
-        }
         let bits = length(grammar);
         if bits < to_beat {
             (briefest, to_beat) = (index, bits);
@@ -255,32 +231,24 @@ fn description_length(grammar: &Grammar, tests: &[Lines]) -> Option<f64> {
     let words = Words::of(&grammar, tests)?;
     let mut bits = 0.0;
     for test in tests {
-        for subtest in input::parse(&grammar, &words, test)?.subtests {
-            for (field, column) in subtest.columns.iter().enumerate() {
-                let (Some(min), Some(max)) = (column.values.iter().min(), column.values.iter().max()) else {
-                    continue;
-                };
-                let range = if grammar.fields[field].kind == ValueKind::Word {
-                    16.0
-                } else {
-                    max.abs_diff(*min) as f64 + 1.0
-                };
-                let follows = |other: FieldId| {
-                    grammar.are_parallel(other, field)
-                        && subtest.columns[other].values.iter().zip(&column.values).all(|(a, b)| a <= b)
-                };
-                let saved = if field > 0 && range > 2.0 && follows(field - 1) { 1.0 } else { 0.0 };
-                bits += (column.values.len() as f64 + 2.0) * range.log2()
-                    - column.values.len() as f64 * saved
-                    + 8.0;
-            }
+        let columns = text::parse(&grammar, &words, test)?.columns;
+        for (field, column) in columns.iter().enumerate() {
+            let (Some(min), Some(max)) = (column.iter().min(), column.iter().max()) else { continue };
+            let is_word = grammar.fields[field].kind == ValueKind::Word;
+            let range = if is_word { RANGE_OF_WORDS } else { max.abs_diff(*min) as f64 + 1.0 };
+            let follows = |other: FieldId| {
+                grammar.are_parallel(grammar.group_of(other), grammar.group_of(field))
+                    && columns[other].iter().zip(column).all(|(a, b)| a <= b)
+            };
+            let saved = if field > 0 && range > 2.0 && follows(field - 1) { 1.0 } else { 0.0 };
+            bits += (column.len() as f64 + 2.0) * range.log2() - column.len() as f64 * saved + 8.0;
         }
     }
     Some(bits)
 }
 
-/// The text with its spacing evened out.
-pub(super) fn words_by_line(text: &[u8]) -> Vec<Vec<&[u8]>> {
-    let words = |line| <[u8]>::split(line, u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
-    text.trim_ascii_end().split(|&byte| byte == b'\n').map(words).collect()
+/// How many tokens each line has, empty lines too.
+fn widths(text: &[u8]) -> Vec<usize> {
+    let width = |line: &[u8]| line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    text.trim_ascii_end().split(|&byte| byte == b'\n').map(width).collect()
 }

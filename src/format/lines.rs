@@ -62,6 +62,11 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// How many lines from this one on are as wide.
+    pub fn run(&self, line: usize) -> usize {
+        self.lines.get(line).map_or(0, |line| line.run as usize)
+    }
+
     pub fn follows_blank_line(&self, line: usize) -> bool {
         let before = &self.text[..self.lines[line].start as usize];
         let gap = &before[before.trim_ascii_end().len()..];
@@ -69,7 +74,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LineTokens<'a> {
     rest: &'a [u8],
     pub left: usize,
@@ -103,4 +108,23 @@ pub fn number(token: &[u8]) -> Option<i64> {
     }
     let value = i64::try_from(value).ok()?;
     Some(if digits.len() < token.len() { -value } else { value })
+}
+
+/// For a token such as `-3.25` or `7`: how many digits it has before its point, and how many after.
+pub fn digits(token: &[u8]) -> Option<(u32, u32)> {
+    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+    let (whole, fraction) = unsigned.split_once_str(".").unwrap_or((unsigned, b""));
+    let is_real = number(whole)? >= 0 && fraction.iter().all(u8::is_ascii_digit) && !token.ends_with(b".");
+    if is_real { Some((whole.len() as u32, fraction.len().try_into().ok()?)) } else { None }
+}
+
+/// The token as a whole number of the last of so many decimal places.
+pub fn scaled(token: &[u8], places: u32) -> Option<i64> {
+    let (_, own_places) = digits(token)?;
+    let mut value: i64 = 0;
+    for digit in token.iter().filter(|byte| byte.is_ascii_digit()) {
+        value = value.checked_mul(10)?.checked_add(i64::from(digit - b'0'))?;
+    }
+    value = value.checked_mul(10_i64.pow(places.checked_sub(own_places)?))?;
+    Some(if token[0] == b'-' { -value } else { value })
 }

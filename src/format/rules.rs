@@ -4,9 +4,15 @@
 use rustc_hash::FxHashSet;
 
 use self::{Condition::*, Repair::*, RuleKind::*};
-use super::grammar::{FieldId, Grammar, Length, ValueKind};
+use super::domain::different;
+use super::grammar::{FieldId, Grammar, GroupId, Layout, ROOT, ValueKind};
 use super::graph;
-use super::input::{Column, Subtest, word_length};
+use super::input::Input;
+use super::text::word_length;
+
+/// Of so few letters or words, one that is in every test may well have to be. Of more, only one that comes once.
+const MAX_REQUIRED_ALPHABET: usize = 4;
+const MAX_COUNTED_ALPHABET: usize = 8;
 
 pub struct RuleType {
     pub kind: RuleKind,
@@ -16,17 +22,19 @@ pub struct RuleType {
     pub repair: Repair,
 }
 
-/// What a rule looks at. A *sequence* is a column of single values, or one row of a list.
+/// What a rule looks at. A *sequence* is the values of one list, or of one column of a run of lines.
 #[derive(Clone, Copy)]
 pub enum Condition {
     /// Each number by itself.
     Each(fn(i64) -> bool),
-    /// Each number of `a` with its partner in `b`, or with the scalar `b`.
+    /// Each number of `a` with its partner in `b`, or with the `b` that stands over it.
     Compare(fn(i64, i64) -> bool),
     /// The length of each word of `a`, with the scalar `b`.
     WordLength(fn(i64, i64) -> bool),
     /// Each sequence of numbers.
     Order(fn(&[i64]) -> bool),
+    /// Each string of letters.
+    Text(fn(&[i64]) -> bool),
     /// No value of a sequence comes twice.
     DistinctValues,
     /// No two rows give the same key for their `a` and `b`.
@@ -37,8 +45,12 @@ pub enum Condition {
     Graph(fn(i64, &[i64], &[i64]) -> bool),
     /// All values of any two fields.
     Totals(fn(&[i64], &[i64]) -> bool),
+    /// All values of the field, in whatever rows.
+    Whole(fn(&[i64]) -> bool),
     /// The rows of a list, together.
-    Grid(fn(&Column) -> bool),
+    Grid(fn(&[&[i64]]) -> bool),
+    /// How often the value `c` comes.
+    Occurs(fn(usize) -> bool),
     /// A figure that is `c` in every test.
     Constant(fn(&[i64]) -> i64),
 }
@@ -53,6 +65,7 @@ pub enum Repair {
     SetFirst,
     SetLast,
     AdjustSum,
+    Place,
 }
 
 const fn rule(kind: RuleKind, wording: &'static str, condition: Condition, repair: Repair) -> RuleType {
@@ -64,11 +77,13 @@ const fn rule(kind: RuleKind, wording: &'static str, condition: Condition, repai
 pub enum RuleKind {
     Less,
     AtMost,
+    NotBelowMinus,
     Unequal,
+    EndsNotZero,
     Even,
     Distinct,
     Connected,
-    Twice,
+    Present,
     Forest,
     Acyclic,
     DistinctPairs,
@@ -76,15 +91,21 @@ pub enum RuleKind {
     Other,
 }
 
-pub static TABLE: [RuleType; 30] = [
+pub static TABLE: [RuleType; 39] = [
     rule(Less, "{a} < {b}", Compare(|a, b| a < b), DropOffenders),
     rule(AtMost, "{a} ≤ {b}", Compare(|a, b| a <= b), DropOffenders),
+    rule(NotBelowMinus, "-{b} ≤ {a}", Compare(|a, b| a >= b.saturating_neg()), DropOffenders),
     rule(Unequal, "{a} ≠ {b}", Compare(|a, b| a != b), DropOffenders),
     rule(Other, "no {a} is longer than {b}", WordLength(|length, b| length <= b), Never),
     rule(Even, "{a} is even", Each(|a| a % 2 == 0), Never),
     rule(Other, "{a} is odd", Each(|a| a % 2 != 0), Never),
     rule(Other, "{a} is not 0", Each(|a| a != 0), Never),
     rule(Other, "{a} is a power of 2", Each(|a| a.count_ones() == 1), Never),
+    rule(Other, "{a} is a multiple of 3", Each(|a| a % 3 == 0), Never),
+    rule(Other, "{a} is prime", Each(looks_prime), Never),
+    rule(EndsNotZero, "the last {a} is not 0", Order(|a| a.last() != Some(&0)), Never),
+    rule(Other, "{a} does not start with 0", Text(|a| a.first() != Some(&i64::from(b'0'))), Never),
+    rule(Other, "{a} and {b} end with the same value", Totals(|a, b| a.last() == b.last()), SetLast),
     rule(Distinct, "the {a} are distinct", DistinctValues, DropOffenders),
     rule(Other, "the {a} ascend", Order(<[i64]>::is_sorted), Sort),
     rule(Other, "the {a} descend", Order(|a| a.is_sorted_by(|x, y| x >= y)), SortDescending),
@@ -110,13 +131,11 @@ pub static TABLE: [RuleType; 30] = [
         Totals(|a, b| a.len() == b.len() && sorted(a) == sorted(b)),
         Never,
     ),
-    rule(Twice, "each value comes twice in {a}", Grid(has_each_value_twice), Never),
-    rule(
-        Other,
-        "the rows of {a} are distinct",
-        Grid(|a| a.rows().collect::<FxHashSet<_>>().len() == a.row_count()),
-        Never,
-    ),
+    rule(Other, "each value comes twice in {a}", Whole(has_each_value_twice), Never),
+    rule(Other, "the rows of {a} are distinct", Grid(|rows| are_distinct(rows)), Never),
+    rule(Present, "{a} has a {c}", Occurs(|times| times > 0), Place),
+    rule(Other, "{a} has exactly one {c}", Occurs(|times| times == 1), Place),
+    rule(Other, "{a} has exactly two {c}", Occurs(|times| times == 2), Never),
     rule(Other, "{a} is symmetric", Grid(is_symmetric), Never),
     rule(Other, "{a} has the same value all round its border", Grid(has_even_border), Never),
     rule(Other, "the first {a} is {c}", Constant(|a| a[0]), SetFirst),
@@ -130,60 +149,95 @@ pub struct Rule {
     pub of_type: &'static RuleType,
     pub a: FieldId,
     pub b: FieldId,
-    /// For a graph, the field that counts its vertices. For a constant, its value once one has been seen.
+    /// For a graph, the field that counts its vertices. Otherwise a value, once one has been seen.
     pub c: Option<i64>,
+    /// The rule holds within each item of this group.
+    pub scope: GroupId,
+    /// If not, the tests may keep it by chance.
+    pub is_sure: bool,
 }
 
-/// Every rule that the grammar allows.
-pub fn candidates(grammar: &Grammar) -> Vec<Rule> {
+/// Every rule that the grammar allows. Those about a certain value take it from `first`.
+pub fn candidates(grammar: &Grammar, first: &Input) -> Vec<Rule> {
     let mut rules: Vec<Rule> = Vec::new();
     for of_type in &TABLE {
-        for (a, b) in (0..grammar.fields.len()).flat_map(|a| (0..grammar.fields.len()).map(move |b| (a, b))) {
-            if !is_about(of_type, grammar, a, b) {
-                continue;
-            }
+        for (a, b) in grammar.field_ids().flat_map(|a| grammar.field_ids().map(move |b| (a, b))) {
+            let Some(scope) = scope_of(of_type, grammar, a, b) else { continue };
+            let rule = Rule { of_type, a, b, c: None, scope, is_sure: false };
+            let with = |c: i64| Rule { c: Some(c), ..rule };
             match of_type.condition {
-                Condition::Graph(_) => {
-                    rules.extend(grammar.scalars().map(|c| Rule { of_type, a, b, c: Some(c as i64) }))
+                Graph(_) => {
+                    let sizes = grammar.fields_of(scope).filter(|&c| grammar.is_integer(c));
+                    rules.extend(sizes.map(|c| with(c as i64)));
                 }
-                _ => rules.push(Rule { of_type, a, b, c: None }),
+                Occurs(_) => {
+                    let most = if rule.is(Present) { MAX_REQUIRED_ALPHABET } else { MAX_COUNTED_ALPHABET };
+                    rules.extend(different(&first.columns[a], most).into_iter().flatten().map(with));
+                }
+                _ => rules.push(rule),
             }
         }
     }
     rules
 }
 
-fn is_about(of_type: &RuleType, grammar: &Grammar, a: FieldId, b: FieldId) -> bool {
+/// `None` if the rule cannot be about these fields.
+fn scope_of(of_type: &RuleType, grammar: &Grammar, a: FieldId, b: FieldId) -> Option<GroupId> {
     let [left, right] = [a, b].map(|field| &grammar.fields[field]);
-    let (are_numbers, are_alike) = (grammar.is_number(a) && grammar.is_number(b), left.kind == right.kind);
-    let is_many = !grammar.is_scalar(a);
-    let are_neighbours = a + 1 == b
-        && left.block == right.block
-        && grammar.are_parallel(a, b)
-        && is_many
-        && grammar.is_single(a);
-    match of_type.condition {
-        Condition::Each(_) => a == b && are_numbers,
-        Condition::Compare(_) if of_type.kind == Unequal => {
-            a < b && are_alike && left.kind != ValueKind::Letters && grammar.are_parallel(a, b)
+    let are_alike = left.kind == right.kind;
+    let are_numbers = left.kind.is_number() && right.kind.is_number() && left.kind.one() == right.kind.one();
+    let are_partners = a != b && grammar.are_parallel(left.group, right.group);
+    let counts_subtests = grammar.subtests().is_some_and(|group| grammar.groups[group].size() == Some(b));
+    let is_under = grammar.is_over(b, a) && !counts_subtests;
+    let is_list = !grammar.is_scalar(a) && !left.is_size && !grammar.is_choice(a);
+    let are_neighbours = a + 1 == b && left.group == right.group && is_list && !right.is_size && are_alike;
+    let (sequence, whole) = (grammar.sequence_scope(a), grammar.whole_scope(a));
+    let is_in_rows = grammar.groups[left.group].layout != Layout::Lines
+        && sequence != ROOT
+        && Some(sequence) != grammar.subtests();
+
+    let (is_about, scope) = match of_type.condition {
+        Each(_) => (a == b && grammar.is_integer(a) && !grammar.is_choice(a), ROOT),
+        Compare(_) if of_type.kind == Unequal => (
+            a < b
+                && are_partners
+                && are_alike
+                && left.kind != ValueKind::Letter
+                && !(left.is_size && right.is_size),
+            ROOT,
+        ),
+        Compare(_) if are_partners => {
+            (are_numbers && (of_type.kind != NotBelowMinus || grammar.is_scalar(b)), ROOT)
         }
-        Condition::Compare(_) => {
-            a != b && are_numbers && (grammar.is_scalar(b) || grammar.are_parallel(a, b))
+        Compare(_) => (are_numbers && is_under, right.group),
+        WordLength(_) => {
+            (left.kind == ValueKind::Word && is_under && grammar.is_integer(b) && !right.is_size, right.group)
         }
-        Condition::WordLength(_) => {
-            left.kind == ValueKind::Word
-                && grammar.is_scalar(b)
-                && grammar.is_number(b)
-                && !grammar.is_size(b)
+        Order(_) => (a == b && are_numbers && is_list, sequence),
+        Text(_) => (a == b && left.kind == ValueKind::Letter, sequence),
+        DistinctValues => (a == b && is_list, sequence),
+        DistinctKeys(_) | Columns(_) => (are_neighbours, sequence),
+        Graph(_) => (are_neighbours && grammar.is_integer(a), sequence),
+        Totals(_) if is_under => (are_numbers && !grammar.is_scalar(a), right.group),
+        Totals(_) => {
+            (a < b && are_alike && is_list && !grammar.is_scalar(b) && whole == grammar.whole_scope(b), whole)
         }
-        Condition::Order(_) => a == b && are_numbers && is_many,
-        Condition::DistinctValues => a == b && is_many,
-        Condition::DistinctKeys(_) | Condition::Columns(_) => are_neighbours && are_alike,
-        Condition::Graph(_) => are_neighbours && are_numbers,
-        Condition::Totals(_) => is_many && are_alike && (a < b || grammar.is_scalar(b)) && a != b,
-        Condition::Grid(_) => a == b && is_many,
-        Condition::Constant(_) => a == b && is_many && left.length != Length::Free,
-    }
+        Whole(_) => (a == b && is_list, whole),
+        Grid(_) => (
+            a == b && is_list && is_in_rows && !grammar.groups[left.group].is_arm(),
+            grammar.groups[sequence].parent,
+        ),
+        Occurs(_) => (
+            a == b
+                && !grammar.is_scalar(a)
+                && (!are_numbers || is_in_rows || grammar.is_choice(a))
+                && !left.is_size,
+            whole,
+        ),
+        Constant(_) => (a == b && is_list && (are_numbers || of_type.repair != AdjustSum), whole),
+    };
+    let is_sum_of_text = of_type.repair == AdjustSum && !are_numbers;
+    if is_about && !is_sum_of_text { Some(scope) } else { None }
 }
 
 impl Rule {
@@ -191,68 +245,69 @@ impl Rule {
         self.of_type.kind == kind
     }
 
-    /// As [`Self::holds`], and a constant takes its value from the first sub-test that has one.
-    pub fn learn(&mut self, grammar: &Grammar, subtest: &Subtest) -> bool {
-        let values = &subtest.columns[self.a].values;
-        if let Condition::Constant(figure) = self.of_type.condition
-            && self.c.is_none()
-            && !values.is_empty()
-        {
-            self.c = Some(figure(values));
-        }
-        self.holds(grammar, subtest)
+    /// The field that counts the vertices, if the rule is about a graph.
+    pub fn vertices(&self) -> Option<FieldId> {
+        if let Graph(_) = self.of_type.condition { self.c.map(|field| field as FieldId) } else { None }
     }
 
-    pub fn holds(&self, grammar: &Grammar, subtest: &Subtest) -> bool {
-        let column = &subtest.columns[self.a];
-        let (a, b) = (&column.values[..], &subtest.columns[self.b].values[..]);
+    /// As [`Self::holds`], and a constant takes its value from the first input that has one.
+    pub fn learn(&mut self, grammar: &Grammar, input: &Input) -> bool {
+        if let (Constant(figure), None) = (self.of_type.condition, self.c) {
+            let mut sequences =
+                (0..input.item_count(self.scope)).map(|item| input.values(grammar, self.a, self.scope, item));
+            self.c = sequences.find(|values| !values.is_empty()).map(figure);
+        }
+        self.holds(grammar, input)
+    }
+
+    pub fn holds(&self, grammar: &Grammar, input: &Input) -> bool {
+        (0..input.item_count(self.scope)).all(|item| self.holds_in(grammar, input, item))
+    }
+
+    pub fn holds_in(&self, grammar: &Grammar, input: &Input, item: usize) -> bool {
+        let [a, b] = [self.a, self.b].map(|field| input.values(grammar, field, self.scope, item));
         match self.of_type.condition {
-            Condition::Each(holds) => a.iter().all(|&a| holds(a)),
-            Condition::Compare(holds) => a.iter().zip(b.iter().cycle()).all(|(&a, &b)| holds(a, b)),
-            Condition::WordLength(holds) => a.iter().all(|&word| holds(word_length(word), b[0])),
-            Condition::Order(holds) => sequences(grammar, self.a, column).all(|range| holds(&a[range])),
-            Condition::DistinctValues => {
-                sequences(grammar, self.a, column).all(|range| are_distinct(&a[range]))
+            Each(holds) => a.iter().all(|&a| holds(a)),
+            Compare(holds) => a.iter().zip(b.iter().cycle()).all(|(&a, &b)| holds(a, b)),
+            WordLength(holds) => a.iter().all(|&word| holds(word_length(word), b[0])),
+            Order(holds) | Text(holds) | Whole(holds) => holds(a),
+            DistinctValues => are_distinct(a),
+            DistinctKeys(key) => are_distinct(&Vec::from_iter(a.iter().zip(b).map(|(&a, &b)| key(a, b)))),
+            Columns(holds) | Totals(holds) => holds(a, b),
+            Graph(holds) => self.vertices().is_some_and(|size| holds(input.columns[size][item], a, b)),
+            Grid(holds) => {
+                let lines = grammar.sequence_scope(self.a);
+                let rows = input.span(grammar, lines, self.scope, item);
+                holds(&Vec::from_iter(rows.map(|row| input.values(grammar, self.a, lines, row))))
             }
-            Condition::DistinctKeys(key) => {
-                are_distinct(&Vec::from_iter(a.iter().zip(b).map(|(&a, &b)| key(a, b))))
-            }
-            Condition::Columns(holds) | Condition::Totals(holds) => holds(a, b),
-            Condition::Graph(holds) => {
-                self.c.is_some_and(|vertices| holds(subtest.scalar(vertices as FieldId), a, b))
-            }
-            Condition::Grid(holds) => holds(column),
-            Condition::Constant(figure) => a.is_empty() || Some(figure(a)) == self.c,
+            Occurs(holds) => holds(a.iter().filter(|&&value| Some(value) == self.c).count()),
+            Constant(figure) => a.is_empty() || Some(figure(a)) == self.c,
         }
     }
 
     /// For each value of `a`, whether the rule would hold better without it.
-    pub fn offenders(&self, grammar: &Grammar, subtest: &Subtest) -> Vec<bool> {
-        let column = &subtest.columns[self.a];
-        let pairs = column.values.iter().copied().zip(subtest.columns[self.b].values.iter().copied().cycle());
-        match self.of_type.condition {
-            Condition::Compare(holds) => pairs.map(|(a, b)| !holds(a, b)).collect(),
-            Condition::DistinctKeys(key) => repeats(pairs.map(|(a, b)| key(a, b))),
-            _ => sequences(grammar, self.a, column)
-                .flat_map(|range| repeats(column.values[range].iter()))
-                .collect(),
+    pub fn offenders(&self, grammar: &Grammar, input: &Input) -> Vec<bool> {
+        let mut offenders: Vec<bool> = Vec::new();
+        for item in 0..input.item_count(self.scope) {
+            let [a, b] = [self.a, self.b].map(|field| input.values(grammar, field, self.scope, item));
+            let pairs = a.iter().copied().zip(b.iter().copied().cycle());
+            offenders.extend(match self.of_type.condition {
+                Compare(holds) => pairs.map(|(a, b)| !holds(a, b)).collect(),
+                DistinctKeys(key) => repeats(pairs.map(|(a, b)| key(a, b))),
+                _ => repeats(a.iter()),
+            });
         }
+        offenders
     }
-}
-
-/// Where in the column's values each sequence lies.
-pub fn sequences<'a>(
-    grammar: &Grammar,
-    field: FieldId,
-    column: &'a Column,
-) -> impl Iterator<Item = std::ops::Range<usize>> + use<'a> {
-    let is_single = grammar.is_single(field);
-    let count = if is_single { 1 } else { column.row_count() };
-    (0..count).map(move |row| if is_single { 0..column.values.len() } else { column.range(row) })
 }
 
 pub fn sum(values: &[i64]) -> i64 {
     values.iter().fold(0, |sum, &value| sum.wrapping_add(value))
+}
+
+/// It is exact up to a million. Past that, a number with no small factor passes.
+fn looks_prime(value: i64) -> bool {
+    value > 1 && (2..=value.isqrt().min(1000)).all(|factor| value % factor != 0)
 }
 
 fn sorted<T: Ord + Clone>(values: &[T]) -> Vec<T> {
@@ -261,8 +316,9 @@ fn sorted<T: Ord + Clone>(values: &[T]) -> Vec<T> {
     sorted
 }
 
-fn are_distinct<T: Ord + Clone>(values: &[T]) -> bool {
-    values.len() < 2 || sorted(values).windows(2).all(|pair| pair[0] != pair[1])
+fn are_distinct<T: Eq + std::hash::Hash>(values: &[T]) -> bool {
+    let mut seen: FxHashSet<&T> = FxHashSet::default();
+    values.len() < 2 || values.iter().all(|value| seen.insert(value))
 }
 
 fn repeats<T: Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> Vec<bool> {
@@ -281,18 +337,17 @@ fn is_rectilinear(x: &[i64], y: &[i64]) -> bool {
     (0..x.len()).all(|at| keeps(x, at) != keeps(y, at) && keeps(x, at) != keeps(x, at + 1))
 }
 
-fn has_each_value_twice(column: &Column) -> bool {
-    sorted(&column.values).chunk_by(i64::eq).all(|run| run.len() == 2)
+fn has_each_value_twice(values: &[i64]) -> bool {
+    sorted(values).chunk_by(i64::eq).all(|run| run.len() == 2)
 }
 
-fn is_symmetric(grid: &Column) -> bool {
-    let size = grid.row_count();
-    grid.rows().all(|row| row.len() == size)
-        && (0..size).all(|row| (0..row).all(|place| grid.row(row)[place] == grid.row(place)[row]))
+fn is_symmetric(rows: &[&[i64]]) -> bool {
+    rows.iter().all(|row| row.len() == rows.len())
+        && (0..rows.len()).all(|row| (0..row).all(|place| rows[row][place] == rows[place][row]))
 }
 
-fn has_even_border(grid: &Column) -> bool {
-    let Some(corner) = grid.values.first() else { return true };
-    let sides = grid.rows().flat_map(|row| row.first().into_iter().chain(row.last()));
-    sides.chain(grid.row(0)).chain(grid.row(grid.row_count() - 1)).all(|value| value == corner)
+fn has_even_border(rows: &[&[i64]]) -> bool {
+    let (Some(top), Some(bottom)) = (rows.first(), rows.last()) else { return true };
+    let sides = rows.iter().flat_map(|row| row.first().into_iter().chain(row.last()));
+    sides.chain(*top).chain(*bottom).all(|value| Some(value) == top.first())
 }

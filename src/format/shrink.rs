@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::Format;
 use super::cut::{self, References};
 use super::domain::Minimums;
-use super::grammar::{FieldId, Length};
-use super::input::{Input, Subtest};
+use super::grammar::FieldId;
+use super::input::Input;
 
 /// To keep just one of so many parts is tried first: most bugs need only a few rows.
 const WINDOWS: [usize; 3] = [4096, 256, 16];
@@ -17,26 +17,16 @@ const MIN_PART_LENGTH: usize = 4;
 const MAX_PARTS_TRIED: usize = 24;
 const MAX_SIZE_FOR_ALL_PARTS: usize = 128;
 /// Sub-tests and rows are shrunk one by one only once they are this few, and values once they are that few.
-const MAX_SUBTESTS: usize = 8;
-const MAX_ROWS: usize = 30;
+const MAX_ITEMS: usize = 30;
 const MAX_VALUES: usize = 120;
-/// More scalars than this are often tied to each other in ways that no rule shows.
+/// More single values than this are often tied to each other in ways that no rule shows.
 const MAX_INDEPENDENT_SCALARS: usize = 4;
 
-/// Something that has positions to delete.
+/// One value of a dimension, such as the N of one sub-test.
 #[derive(Debug, Clone, Copy)]
-pub enum Axis {
-    Subtests,
-    Dimension {
-        subtest: usize,
-        size: FieldId,
-    },
-    /// One row of a list that has a length of its own.
-    Row {
-        subtest: usize,
-        list: FieldId,
-        row: usize,
-    },
+pub struct Axis {
+    size: FieldId,
+    item: usize,
 }
 
 /// A family of steps, to be tried until none of them helps.
@@ -52,11 +42,9 @@ pub enum Pass {
     },
     /// For one field, or for all together.
     Ranks {
-        subtest: usize,
         field: Option<FieldId>,
     },
     Lower {
-        subtest: usize,
         field: FieldId,
         place: usize,
     },
@@ -65,66 +53,43 @@ pub enum Pass {
 #[derive(Debug, Clone)]
 pub enum Step {
     Delete { axis: Axis, range: Range<usize>, keeps_range: bool, references: References },
-    Ranks { subtest: usize, field: Option<FieldId> },
-    Set { subtest: usize, field: FieldId, place: usize, value: i64 },
+    Ranks { field: Option<FieldId> },
+    Set { field: FieldId, place: usize, value: i64 },
 }
 
 impl Format {
     /// The passes that delete positions.
     pub fn size_passes(&self, input: &Input) -> Vec<Pass> {
-        let axes = self.axes(input);
+        let mut axes: Vec<Axis> = Vec::new();
+        for size in self.dimensions().into_iter().filter(|&size| input.columns[size].len() <= MAX_ITEMS) {
+            axes.extend((0..input.columns[size].len()).map(|item| Axis { size, item }));
+        }
         let mut passes: Vec<Pass> = Vec::new();
         for parts in WINDOWS {
             passes.extend(axes.iter().map(|&axis| Pass::KeepOnePart { axis, parts }));
         }
-        let longest = axes.iter().map(|&axis| length(input, axis)).max().unwrap_or(0);
-        for parts in
-            (1..=longest.min(MAX_SIZE_FOR_ALL_PARTS).next_power_of_two().ilog2()).map(|power| 1 << power)
-        {
-            passes.extend(axes.iter().map(|&axis| Pass::DropOnePart { axis, parts }));
+        let longest = axes.iter().map(|axis| axis.length(input)).max().unwrap_or(0);
+        for power in 1..=longest.clamp(2, MAX_SIZE_FOR_ALL_PARTS).next_power_of_two().ilog2() {
+            passes.extend(axes.iter().map(|&axis| Pass::DropOnePart { axis, parts: 1 << power }));
         }
         passes
-    }
-
-    fn axes(&self, input: &Input) -> Vec<Axis> {
-        let mut axes: Vec<Axis> = vec![Axis::Subtests];
-        for subtest in 0..input.subtests.len().min(MAX_SUBTESTS) {
-            axes.extend(self.dimensions().into_iter().map(|size| Axis::Dimension { subtest, size }));
-            for list in self.lists_with_own_lengths() {
-                let rows = input.subtests[subtest].columns[list].row_count();
-                if rows <= MAX_ROWS {
-                    axes.extend((0..rows).map(|row| Axis::Row { subtest, list, row }));
-                }
-            }
-        }
-        axes
-    }
-
-    pub(super) fn lists_with_own_lengths(&self) -> impl Iterator<Item = FieldId> {
-        (0..self.grammar.fields.len()).filter(|&list| {
-            self.grammar.fields[list].length == Length::Free || self.grammar.row_length(list).is_some()
-        })
     }
 
     /// The passes that make numbers smaller. With `is_validated`, a validator vets each result, so more is dared.
     pub fn value_passes(&self, input: &Input, is_validated: bool) -> Vec<Pass> {
         let mut fields = self.free_numbers();
-        if !is_validated
-            && fields.iter().filter(|&&field| self.grammar.is_scalar(field)).count() > MAX_INDEPENDENT_SCALARS
-        {
+        let scalars = fields.iter().filter(|&&field| self.grammar.is_scalar(field)).count();
+        if !is_validated && scalars > MAX_INDEPENDENT_SCALARS {
             fields.retain(|&field| !self.grammar.is_scalar(field));
         }
         let mut passes: Vec<Pass> = Vec::new();
-        for subtest in 0..input.subtests.len().min(MAX_SUBTESTS) {
-            if !fields.is_empty() {
-                passes.push(Pass::Ranks { subtest, field: None });
-            }
-            passes.extend(fields.iter().map(|&field| Pass::Ranks { subtest, field: Some(field) }));
-            if input.value_count() <= MAX_VALUES {
-                for &field in &fields {
-                    let places = 0..input.subtests[subtest].columns[field].values.len();
-                    passes.extend(places.map(|place| Pass::Lower { subtest, field, place }));
-                }
+        if !fields.is_empty() {
+            passes.push(Pass::Ranks { field: None });
+        }
+        passes.extend(fields.iter().map(|&field| Pass::Ranks { field: Some(field) }));
+        if input.value_count() <= MAX_VALUES {
+            for &field in &fields {
+                passes.extend((0..input.columns[field].len()).map(|place| Pass::Lower { field, place }));
             }
         }
         passes
@@ -133,33 +98,41 @@ impl Format {
     /// The numbers that neither count anything nor point at anything.
     pub(super) fn free_numbers(&self) -> Vec<FieldId> {
         let is_free = |&field: &FieldId| {
-            self.grammar.is_number(field) && self.is_changeable(field) && self.indexes[field].is_none()
+            self.domains[field].kind.is_number() && self.is_changeable(field) && self.indexes[field].is_none()
         };
-        (0..self.grammar.fields.len()).filter(is_free).collect()
+        self.grammar.field_ids().filter(is_free).collect()
     }
 
     /// The steps of a pass for the input as it is now, boldest first.
     pub fn steps(&self, input: &Input, pass: Pass, minimums: &Minimums) -> Vec<Step> {
         match pass {
             Pass::KeepOnePart { axis, parts } => {
-                self.deletions(axis, parts_to_keep(input, axis, parts), true)
+                self.deletions(axis, self.parts_to_keep(input, axis, parts), true)
             }
             Pass::DropOnePart { axis, parts } => {
-                self.deletions(axis, parts_to_drop(input, axis, parts), false)
+                self.deletions(axis, parts_to_drop(axis.length(input), parts), false)
             }
-            Pass::Ranks { subtest, field } => vec![Step::Ranks { subtest, field }],
-            Pass::Lower { subtest, field, place } => {
-                let found =
-                    input.subtests.get(subtest).and_then(|found| found.columns[field].values.get(place));
-                let Some(&value) = found else { return Vec::new() };
-                let lower = values_towards(self.simplest(field, minimums), value);
-                lower.into_iter().map(|value| Step::Set { subtest, field, place, value }).collect()
+            Pass::Ranks { field } => vec![Step::Ranks { field }],
+            Pass::Lower { field, place } => {
+                let Some(&value) = input.columns[field].get(place) else { return Vec::new() };
+                let lower =
+                    values_towards(self.simplest(field, minimums), value, self.domains[field].kind.one());
+                lower.into_iter().map(|value| Step::Set { field, place, value }).collect()
             }
         }
     }
 
+    fn parts_to_keep(&self, input: &Input, axis: Axis, parts: usize) -> Vec<Range<usize>> {
+        let length = axis.length(input);
+        let has_long_parts = length >= MIN_PART_LENGTH * parts;
+        // One sub-test is often enough, so each part of them is tried.
+        if self.counts_subtests(axis.size) && (has_long_parts || parts == WINDOWS[2]) {
+            return ranges(length, parts, parts);
+        }
+        if has_long_parts { ranges(length, parts, MAX_WINDOWS_TRIED) } else { Vec::new() }
+    }
+
     fn deletions(&self, axis: Axis, ranges: Vec<Range<usize>>, keeps_range: bool) -> Vec<Step> {
-        let is_referred_to = matches!(axis, Axis::Dimension { size, .. } if self.is_indexed(size));
         let mut steps: Vec<Step> = Vec::new();
         for range in ranges {
             steps.push(Step::Delete {
@@ -168,7 +141,7 @@ impl Format {
                 keeps_range,
                 references: References::Drop,
             });
-            if is_referred_to {
+            if self.is_indexed(axis.size) {
                 steps.push(Step::Delete { axis, range, keeps_range, references: References::Merge });
             }
         }
@@ -184,125 +157,71 @@ impl Format {
     pub fn apply(&self, input: &Input, step: &Step, minimums: &Minimums) -> Option<Input> {
         match *step {
             Step::Delete { axis, ref range, keeps_range, references } => {
-                let keep = |position: usize| range.contains(&position) == keeps_range;
-                self.cut_axis(input, axis, keep, references, minimums)
+                let is_kept = |item: usize, position: usize| {
+                    item != axis.item || range.contains(&position) == keeps_range
+                };
+                let positions = |item: usize| {
+                    (0..input.size(axis.size, item)).map(|position| is_kept(item, position)).collect()
+                };
+                let keep = (0..input.columns[axis.size].len()).map(positions).collect();
+                self.cut(input, axis.size, keep, references, minimums)
             }
-            Step::Ranks { subtest, field } => {
-                let fields = field.map_or_else(|| self.free_numbers(), |field| vec![field]);
-                let ranked = self.ranked(input.subtests.get(subtest)?, &fields, minimums)?;
-                Some(input.replacing(subtest, ranked))
+            Step::Ranks { field } => {
+                self.ranked(input, &field.map_or_else(|| self.free_numbers(), |field| vec![field]), minimums)
             }
-            Step::Set { subtest, field, place, value } => {
-                let mut changed = input.subtests.get(subtest)?.clone();
-                changed.columns[field].values[place] = value;
-                if self.accepts(&changed, minimums) { Some(input.replacing(subtest, changed)) } else { None }
-            }
-        }
-    }
-
-    fn cut_axis(
-        &self,
-        input: &Input,
-        axis: Axis,
-        keep: impl Fn(usize) -> bool,
-        references: References,
-        minimums: &Minimums,
-    ) -> Option<Input> {
-        match axis {
-            Axis::Subtests => {
-                let fewer = input.with_subtests(keep);
-                if fewer.subtests.is_empty() { None } else { Some(fewer) }
-            }
-            Axis::Dimension { subtest, size } => {
-                let keep: Vec<bool> = (0..length(input, axis)).map(keep).collect();
-                let cut = self.cut(input.subtests.get(subtest)?, size, keep, references, minimums)?;
-                Some(input.replacing(subtest, cut))
-            }
-            Axis::Row { subtest, list, row } => {
-                let keep = |other: usize, place: usize| other != row || keep(place);
-                let cut = self.cut_rows(input.subtests.get(subtest)?, list, keep, minimums)?;
-                Some(input.replacing(subtest, cut))
+            Step::Set { field, place, value } => {
+                let mut changed = input.clone();
+                changed.columns[field][place] = value;
+                if self.accepts(&changed, minimums) { Some(changed) } else { None }
             }
         }
     }
 
-    /// The sub-test with only some of the values in the rows of `list`.
-    pub(super) fn cut_rows(
-        &self,
-        subtest: &Subtest,
-        list: FieldId,
-        keep: impl Fn(usize, usize) -> bool,
-        minimums: &Minimums,
-    ) -> Option<Subtest> {
-        let mut cut = subtest.clone();
-        cut::retain_in_rows(&self.grammar, &mut cut, list, keep);
-        let is_free = self.grammar.fields[list].length == Length::Free;
-        let is_too_short = is_free
-            && cut.columns[list].rows().any(|row| !row.is_empty() && (row.len() as i64) < minimums.of(list));
-        if !is_too_short && self.accepts(&cut, minimums) { Some(cut) } else { None }
-    }
-
-    /// The sub-test with the values of these fields replaced by their ranks among them all.
-    pub(super) fn ranked(
-        &self,
-        subtest: &Subtest,
-        fields: &[FieldId],
-        minimums: &Minimums,
-    ) -> Option<Subtest> {
-        let mut ranked = subtest.clone();
+    /// The input with the whole numbers of these fields replaced by their ranks among them all.
+    pub(super) fn ranked(&self, input: &Input, fields: &[FieldId], minimums: &Minimums) -> Option<Input> {
+        let fields: Vec<FieldId> =
+            fields.iter().copied().filter(|&field| self.grammar.is_integer(field)).collect();
+        let mut ranked = input.clone();
         let first = fields.iter().map(|&field| self.simplest(field, minimums)).min()?;
         let columns = ranked.columns.iter_mut().enumerate().filter(|(field, _)| fields.contains(field));
-        cut::replace_by_ranks(columns.flat_map(|(_, column)| &mut column.values), first);
+        cut::replace_by_ranks(columns.flat_map(|(_, column)| column), first);
         if self.accepts(&ranked, minimums) { Some(ranked) } else { None }
     }
 
     /// What must fall with each step, so that shrinking ends: the input's sizes, and then its numbers.
     pub fn weight(&self, input: &Input) -> (usize, u128) {
-        let columns = input.subtests.iter().flat_map(|subtest| subtest.columns.iter().enumerate());
-        let numbers = columns
-            .filter(|&(field, _)| self.grammar.is_number(field))
-            .flat_map(|(_, column)| &column.values);
-        (input.value_count(), numbers.map(|value| u128::from(value.unsigned_abs())).sum())
+        let numbers = input.columns.iter().zip(&self.domains).filter(|(_, domain)| domain.kind.is_number());
+        (
+            input.value_count(),
+            numbers.flat_map(|(column, _)| column).map(|value| u128::from(value.unsigned_abs())).sum(),
+        )
     }
 }
 
-fn length(input: &Input, axis: Axis) -> usize {
-    match axis {
-        Axis::Subtests => input.subtests.len(),
-        Axis::Dimension { subtest, size } => {
-            input.subtests.get(subtest).map_or(0, |subtest| subtest.size(size))
-        }
-        Axis::Row { subtest, list, row } => {
-            let column = input.subtests.get(subtest).map(|subtest| &subtest.columns[list]);
-            column.filter(|column| row < column.row_count()).map_or(0, |column| column.row(row).len())
-        }
+impl Axis {
+    fn length(self, input: &Input) -> usize {
+        input.size(self.size, self.item)
     }
 }
 
-fn parts_to_keep(input: &Input, axis: Axis, parts: usize) -> Vec<Range<usize>> {
-    let length = length(input, axis);
-    let has_long_parts = length >= MIN_PART_LENGTH * parts;
-    match axis {
-        // One sub-test is often enough, so each part of them is tried.
-        Axis::Subtests if has_long_parts || parts == WINDOWS[2] => ranges(length, parts, parts),
-        _ if has_long_parts => ranges(length, parts, MAX_WINDOWS_TRIED),
-        _ => Vec::new(),
+fn parts_to_drop(length: usize, parts: usize) -> Vec<Range<usize>> {
+    match length {
+        1 if parts == 2 => Vec::from_iter(Some(0..1)),
+        // With more parts than positions, the pass before has tried each position already.
+        _ if parts >= 2 * length => Vec::new(),
+        _ => ranges(length, parts, if length <= MAX_SIZE_FOR_ALL_PARTS { parts } else { MAX_PARTS_TRIED }),
     }
 }
 
-fn parts_to_drop(input: &Input, axis: Axis, parts: usize) -> Vec<Range<usize>> {
-    let length = length(input, axis);
-    // With more parts than positions, the pass before has tried each position already.
-    if parts >= 2 * length {
-        return Vec::new();
-    }
-    ranges(length, parts, if length <= MAX_SIZE_FOR_ALL_PARTS { parts } else { MAX_PARTS_TRIED })
-}
-
-/// Values to try in place of `value`, simplest first.
-fn values_towards(simplest: i64, value: i64) -> Vec<i64> {
+/// Values to try in place of `value`, simplest first. `one` is how the number 1 is held.
+fn values_towards(simplest: i64, value: i64, one: i64) -> Vec<i64> {
     let gap = value.saturating_sub(simplest);
-    let mut values = vec![simplest, simplest + gap.signum(), simplest + gap / 10, simplest + gap / 2];
+    let whole = |value: i64| value - value % one;
+    let mut values = vec![simplest];
+    values.extend(
+        [gap.signum() * one, gap / 10, gap / 2, gap].map(|step| whole(simplest.saturating_add(step))),
+    );
+    values.push(value - value % (one / 10).max(1));
     values.retain(|&lower| lower != value);
     values.dedup();
     values

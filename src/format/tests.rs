@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::learn::words_by_line;
 use super::*;
 
 type Maker = fn(&mut Rng, usize) -> String;
@@ -43,7 +42,39 @@ fn queries(random: &mut Rng, n: usize) -> String {
     format!("{n} {}\n{}\n{queries}", 2 * n + 3, numbers(random, n, 1_000_000))
 }
 
-const SHAPES: [(&str, Maker); 12] = [
+const SHAPES: [(&str, Maker); 22] = [
+    ("N; then numbers a until -1", |random, n| format!("{n}\n{} -1\n", numbers(random, n * 2 / 3, n))),
+    ("lines until the end: a b c", |random, n| lines(n, |_| numbers(random, 3, 99))),
+    ("lines until 0 0: a b", |random, n| lines(n, |_| numbers(random, 2, 99)) + "0 0\n"),
+    ("K; then N; then N times: (k; then k lines: a b)", |random, n| {
+        let group = |at: usize| {
+            format!("{}\n{}", 1 + (n + at) % 5, lines(1 + (n + at) % 5, |_| numbers(random, 2, 99)))
+        };
+        let groups = String::from_iter((0..n).map(group));
+        format!("{}\n{n}\n{groups}", random.usize(100..999))
+    }),
+    ("N; then N lines: numbers a, one on the first line and one more on each next", |random, n| {
+        format!("{n}\n{}", lines(n, |row| numbers(random, row + 1, 99)))
+    }),
+    ("N; then N numbers a, 10 to a line", |random, n| {
+        format!("{n}\n{}", lines(n.div_ceil(10), |row| numbers(random, 10.min(n - 10 * row), 99)))
+    }),
+    ("N; then 2^N numbers a", |random, n| format!("{}\n{}\n", n % 6 + 1, numbers(random, 2 << (n % 6), 99))),
+    ("N; then N lines: 1 k, then k numbers a or 2 b", |random, n| {
+        let query = |row: usize| match row % 5 {
+            0 => format!("2 {}", numbers(random, 1, 99)),
+            length => format!("1 {length} {}", numbers(random, length, 99)),
+        };
+        format!("{n}\n{}", lines(n, query))
+    }),
+    ("N; then N numbers k; then N lines: k numbers a", |random, n| {
+        let lengths = Vec::from_iter((0..n).map(|_| random.usize(1..=6)));
+        let header = Vec::from_iter(lengths.iter().map(usize::to_string)).join(" ");
+        format!("{n}\n{header}\n{}", lines(n, |row| numbers(random, lengths[row], 99)))
+    }),
+    ("N; then N lines: a b", |random, n| {
+        format!("{n}\n{}", lines(n, |_| format!("{:.3} {:.2}", random.f64(), random.f64() * 99.0 - 100.0)))
+    }),
     ("N; then N-1 lines: a b", tree),
     ("N M; then N numbers a; then M lines: 1 b c or 2 d", queries),
     ("N M; then M lines: ask a b or set c d", |random, n| {
@@ -98,6 +129,11 @@ const SHAPES: [(&str, Maker); 12] = [
     }),
 ];
 
+fn words_by_line(text: &[u8]) -> Vec<Vec<&[u8]>> {
+    let words = |line| <[u8]>::split(line, u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+    text.trim_ascii_end().split(|&byte| byte == b'\n').map(words).collect()
+}
+
 fn tests_of(make: Maker, seed: u64) -> Vec<Vec<u8>> {
     let random = &mut Rng::with_seed(seed);
     [3, 4, 7, 10, 17, 26, 41, 60].map(|size| make(random, size).into_bytes()).into()
@@ -123,10 +159,7 @@ fn derived(format: Format) -> Vec<String> {
         );
     }
     for input in &inputs {
-        assert_eq!(
-            format.parse(&format.print(input)).map(|parsed| parsed.subtests).as_ref(),
-            Some(&input.subtests)
-        );
+        assert_eq!(format.parse(&format.print(input)).as_ref(), Some(input));
     }
     inputs.iter().map(|input| String::from_utf8_lossy(&format.print(input)).into_owned()).collect()
 }
@@ -224,11 +257,41 @@ fn any_files_at_all_are_learnt_or_refused() {
         if let Ok(format) = learn(&tests) {
             for test in tests.iter().filter(|test| !test.trim_ascii().is_empty()) {
                 let printed = format.print(&format.parse(test).expect("a format fits its own tests"));
-                assert_eq!(words_by_line(&printed).concat(), words_by_line(test).concat());
+                assert_eq!(format.parse(&printed), format.parse(test));
+                assert_eq!(words_by_line(&printed).concat().len(), words_by_line(test).concat().len());
             }
             derived(format);
             learnt += 1;
         }
     }
     assert!((100..500).contains(&learnt), "{learnt}");
+}
+
+#[test]
+fn real_numbers_keep_their_range_and_their_digits() {
+    let make: Maker = |random, n| format!("{n}\n{}", lines(n, |_| format!("{:.3}", random.f64())));
+    for input in derived(learn(&tests_of(make, 1)).unwrap()) {
+        let is_like_the_tests =
+            |line: &str| line.len() == 5 && (0.0..=1.0).contains(&line.parse::<f64>().unwrap());
+        assert!(input.lines().skip(1).all(is_like_the_tests), "{input}");
+    }
+}
+
+#[test]
+fn a_rule_is_sure_only_if_chance_would_seldom_keep_it() {
+    let random = &mut Rng::with_seed(1);
+    let mut sorted_lists = |sizes: &[usize]| {
+        let mut list = |n: usize| {
+            let mut values = Vec::from_iter((0..n).map(|_| random.u32(1..50)));
+            values.sort();
+            format!("{n}\n{}\n", Vec::from_iter(values.iter().map(u32::to_string)).join(" ")).into_bytes()
+        };
+        learn(&Vec::from_iter(sizes.iter().map(|&n| list(n)))).unwrap().describe()[2..].join("\n")
+    };
+    let round = sorted_lists(&[4, 10, 100, 200, 500, 1000]);
+    assert!(round.starts_with("and the a ascend\ndoubtful, as it may be chance: N is even"), "{round}");
+    let even = sorted_lists(&[4, 6, 8, 12, 14, 18, 22, 36, 48, 52, 64, 76, 88, 94, 122, 134]);
+    assert!(even.starts_with("and N is even, the a ascend"), "{even}");
+    let one = sorted_lists(&[9]);
+    assert!(one.starts_with("doubtful") && one.contains("the a ascend") && one.contains("a guess"), "{one}");
 }

@@ -30,8 +30,7 @@ fn words() -> Format {
 }
 
 fn values(format: &Format, text: &str) -> Option<Vec<Vec<i64>>> {
-    let input = format.parse(text.as_bytes())?;
-    Some(input.subtests[0].columns.iter().map(|column| column.values.clone()).collect())
+    Some(format.parse(text.as_bytes())?.columns)
 }
 
 #[test]
@@ -62,7 +61,12 @@ fn reading_refuses_what_does_not_fit() {
 /// A rule's wording, its fields, an input that keeps it and one that breaks it.
 type RuleCase = (&'static str, [FieldId; 2], &'static str, &'static str);
 
-const OF_PAIRS: [RuleCase; 26] = [
+const OF_PAIRS: [RuleCase; 31] = [
+    ("-{b} ≤ {a}", [1, 0], "1 -1\n1 2", "1 -2\n1 2"),
+    ("{a} is a multiple of 3", [2, 2], "2 0\n-3 1\n6 1", "2 0\n3 1\n4 1"),
+    ("{a} is prime", [2, 2], "2 0\n2 1\n97 1", "2 0\n2 1\n49 1"),
+    ("the last {a} is not 0", [2, 2], "2 0\n0 1\n1 0", "2 0\n1 1\n0 1"),
+    ("{a} and {b} end with the same value", [2, 3], "2 0\n0 1\n5 5", "2 0\n1 1\n5 6"),
     ("{a} < {b}", [2, 3], "1 0\n1 2", "1 0\n2 2"),
     ("{a} ≤ {b}", [2, 1], "2 5\n5 9\n1 9", "2 5\n5 9\n6 9"),
     ("{a} ≠ {b}", [2, 3], "1 0\n3 2", "1 0\n2 2"),
@@ -95,7 +99,10 @@ const OF_PAIRS: [RuleCase; 26] = [
     ("the last {a} is {c}", [2, 2], "2 0\n1 0\n2 0", "2 0\n1 0\n1 0"),
     ("the {a} sum to {c}", [2, 2], "2 0\n1 0\n2 0", "2 0\n1 0\n3 0"),
 ];
-const OF_GRIDS: [RuleCase; 3] = [
+const OF_GRIDS: [RuleCase; 6] = [
+    ("{a} has a {c}", [1, 1], "2\n1 1\n1 2", "2\n3 2\n3 2"),
+    ("{a} has exactly one {c}", [1, 1], "2\n1 2\n2 2", "2\n1 2\n1 2"),
+    ("{a} has exactly two {c}", [1, 1], "2\n1 2\n1 2", "2\n1 1\n1 2"),
     ("the rows of {a} are distinct", [1, 1], "2\n1 1\n1 2", "2\n1 2\n1 2"),
     ("{a} is symmetric", [1, 1], "2\n1 2\n2 3", "2\n1 2\n3 1"),
     (
@@ -107,18 +114,25 @@ const OF_GRIDS: [RuleCase; 3] = [
 ];
 const OF_WORDS: [RuleCase; 1] = [("no {a} is longer than {b}", [2, 1], "2 2\nab cd", "2 3\nab abcd")];
 
+const OF_STRINGS: [RuleCase; 1] = [("{a} does not start with 0", [0, 0], "10a", "01a")];
+
 #[test]
 fn each_rule_tells_an_input_that_keeps_it_from_one_that_breaks_it() {
-    assert_eq!(OF_PAIRS.len() + OF_GRIDS.len() + OF_WORDS.len(), rules::TABLE.len());
-    for (format, cases) in [(pairs(), &OF_PAIRS[..]), (grid(), &OF_GRIDS), (words(), &OF_WORDS)] {
+    assert_eq!(OF_PAIRS.len() + OF_GRIDS.len() + OF_WORDS.len() + OF_STRINGS.len(), rules::TABLE.len());
+    for (format, cases) in [
+        (pairs(), &OF_PAIRS[..]),
+        (grid(), &OF_GRIDS),
+        (words(), &OF_WORDS),
+        (learnt(&["a0b\n", "b0\n", "1aaa\n"]), &OF_STRINGS),
+    ] {
         for &(wording, fields, keeps, breaks) in cases {
-            let mut candidates = rules::candidates(&format.grammar).into_iter();
+            let [keeps, breaks] = [keeps, breaks].map(|text| format.parse(text.as_bytes()).expect(text));
+            let mut candidates = rules::candidates(&format.grammar, &keeps).into_iter();
             let mut rule = candidates
                 .find(|rule| rule.of_type.wording == wording && [rule.a, rule.b] == fields)
                 .expect(wording);
-            let [keeps, breaks] = [keeps, breaks].map(|text| format.parse(text.as_bytes()).expect(text));
-            assert!(rule.learn(&format.grammar, &keeps.subtests[0]), "{wording}");
-            assert!(!rule.holds(&format.grammar, &breaks.subtests[0]), "{wording}");
+            assert!(rule.learn(&format.grammar, &keeps), "{wording}");
+            assert!(!rule.holds(&format.grammar, &breaks), "{wording}");
         }
     }
 }
