@@ -321,7 +321,7 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Gen {
-    /// lamps or rockgame; any other name needs --like
+    /// lamps or rockgame; any other name needs --like or --generator
     pub name: String,
     /// Where NAME.1.in, NAME.1.ans and so on go
     pub dir: PathBuf,
@@ -335,8 +335,11 @@ pub struct Gen {
     #[arg(long)]
     pub overwrite: bool,
     /// Make inputs in the format of these tests
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with = "generator")]
     pub like: Option<PathBuf>,
+    /// A program, perhaps with arguments, that is given a seed after them and prints an input
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
     #[command(flatten)]
     pub tools: ToolFlags,
 }

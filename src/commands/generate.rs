@@ -12,13 +12,16 @@ use super::batch::{Batch, load_tools};
 use crate::cli::args::{Gen, JudgeFlags, ReportFormat, Running};
 use crate::compile::is_plain_name;
 use crate::discover::CaseData;
+use crate::job::Surroundings;
+use crate::pipeline::ProblemName;
+use crate::problems::catalogue;
 use crate::report::{Verbosity, json};
 use crate::schedule::{Progress, lock};
-use crate::select::Options;
+use crate::select::{Options, Selector};
 use crate::store::SeriesWriter;
-use crate::stress::{Dropped, Sizes};
+use crate::stress::{Dropped, Engine, Sizes};
 use crate::text::{count, path_text, quote, show};
-use crate::verdict::Status;
+use crate::verdict::{Judgement, Status};
 use crate::worker::Worker;
 use crate::{cli, interrupt, problems};
 
@@ -26,9 +29,10 @@ use crate::{cli, interrupt, problems};
 const CASES_AT_ONCE: usize = 64;
 
 pub fn generate(args: &Gen, context: &Context) -> Result<Status> {
-    let name = match &args.like {
-        Some(tests) => like_tests(tests, args, context)?,
-        None => built_in(args, context)?,
+    let name = match (&args.like, &args.generator) {
+        (Some(tests), _) => like_tests(tests, args, context)?,
+        (None, Some(generator)) => by_generator(generator, args, context)?,
+        (None, None) => built_in(args, context)?,
     };
     context.console.stop();
     let Gen { count: made, seed, dir, .. } = args;
@@ -46,12 +50,13 @@ pub fn generate(args: &Gen, context: &Context) -> Result<Status> {
     context.print(report.as_bytes())
 }
 
-/// Returns the name that the cases were given, as the next does too.
+/// Returns the name that the cases were given, as the next two do too.
 fn built_in<'a>(args: &Gen, context: &Context) -> Result<&'a str> {
-    let problem = problems::require(&args.name).context("this needs --like and some tests")?;
+    let problem =
+        problems::require(&args.name).context("this needs --like and some tests, or a --generator")?;
     ensure!(
         args.tools.reference.is_none() && args.tools.validator.is_none(),
-        "--reference and --validator go with --like"
+        "--reference and --validator go with --like or --generator"
     );
     interrupt::catch()?;
     write(args, problem.name(), context, |_, index| {
@@ -63,13 +68,39 @@ fn built_in<'a>(args: &Gen, context: &Context) -> Result<&'a str> {
 }
 
 fn like_tests<'a>(tests: &Path, args: &'a Gen, context: &Context) -> Result<&'a str> {
-    ensure!(is_plain_name(&args.name), "{} cannot be the name of a program", quote(args.name.as_bytes()));
-    let options =
-        Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
-    let mut batch = Batch::like(tests, Some(args.name.clone()), options, context)?;
+    let mut batch = Batch::like(tests, Some(args.name.clone()), options(args)?, context)?;
     let tools = load_tools(&args.tools, None, &mut batch.selector)?;
     interrupt::catch()?;
     let engine = context.engine_like(&batch.jobs(None), context.setup(&tools, args.seed))?;
+    write_made(&engine, args, context)?;
+    if tools.validator.is_none() {
+        context.console.inform("the inputs fit the pattern of the official tests, and may go below their smallest sizes; check them against the statement");
+    }
+    Ok(&args.name)
+}
+
+fn by_generator<'a>(generator: &Path, args: &'a Gen, context: &Context) -> Result<&'a str> {
+    let mut selector = Selector::new(options(args)?)?;
+    let plan = selector
+        .plan(Some(ProblemName::given(&args.name)), catalogue::find(&args.name), None)
+        .context("there is no problem to make cases of")?;
+    let tools = load_tools(&args.tools, Some(generator), &mut selector)?;
+    interrupt::catch()?;
+    tools.prepare(&context.workers).map_err(Judgement::into_error)?;
+    write_made(
+        &Engine::new(&plan, Surroundings::of(&plan), context.setup(&tools, args.seed)),
+        args,
+        context,
+    )?;
+    Ok(&args.name)
+}
+
+fn options(args: &Gen) -> Result<Options> {
+    ensure!(is_plain_name(&args.name), "{} cannot be the name of a program", quote(args.name.as_bytes()));
+    Ok(Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? })
+}
+
+fn write_made(engine: &Engine, args: &Gen, context: &Context) -> Result<()> {
     let inputs = engine.inputs(Sizes::Spread(args.count)).context("there is nothing to make inputs from")?;
     // A case is made twice where files may be in the way, so what was dropped is kept by the case's index.
     let turned_down: Mutex<BTreeMap<usize, Vec<String>>> = Mutex::default();
@@ -82,10 +113,7 @@ fn like_tests<'a>(tests: &Path, args: &'a Gen, context: &Context) -> Result<&'a 
     let mut dropped = Dropped::default();
     lock(&turned_down).values().flatten().for_each(|reason| dropped.count(reason.clone()));
     dropped.sentences().iter().for_each(|sentence| context.console.inform(sentence));
-    if tools.validator.is_none() {
-        context.console.inform("the inputs fit the pattern of the official tests, and may go below their smallest sizes; check them against the statement");
-    }
-    Ok(&args.name)
+    Ok(())
 }
 
 /// Without `--overwrite`, nothing is written if any file is in the way.

@@ -6,7 +6,7 @@ use super::investigate::{Investigation, Suspect};
 use super::{DebugResult, Finding, Kind, crash, subtests};
 use crate::discover::CaseData;
 use crate::job::Job;
-use crate::stress::{Counterexample, Engine, Failure, Outcome, Tester};
+use crate::stress::{Counterexample, Engine, Failure, Faults, Outcome, Tester};
 use crate::verdict::{Judgement, Verdict};
 
 const NEEDS_REFERENCE: &str = "to shrink the failing test, add --reference FILE; USACO's published solution or a brute force can serve as one";
@@ -32,9 +32,7 @@ impl<'a> Investigation<'a> {
             return Ok(());
         }
 
-        let alike: Vec<Job> =
-            self.jobs.iter().filter(|other| other.problem_id() == job.problem_id()).copied().collect();
-        let faults = engine.study(if alike.len() >= 3 { &alike } else { self.jobs }, Some(&case.input));
+        let faults = self.study(&mut engine, &job, &case);
         let unused = faults.reference.map(|fault| format!("{fault}; so it was not used"));
         result.notes.extend(unused.filter(|note| !result.notes.contains(note)));
         if faults.validator.is_some() {
@@ -42,15 +40,17 @@ impl<'a> Investigation<'a> {
                 faults.validator.map(|fault| format!("{fault}; so the failing test was not shrunk"));
             return Ok(());
         }
-        let Some(format) = &engine.format else {
+        if engine.format.is_none() && engine.tester.validator.is_none() {
             result.notes.extend(
                 faults.format.filter(|_| wants_advice).map(|reason| format!("{NOT_LEARNT}: {reason}")),
             );
             return Ok(());
-        };
-        result.format = Some((format.describe(), format.test_count));
+        }
+        result.format = engine.format.as_ref().map(|format| (format.describe(), format.test_count));
 
-        let isolated = subtests::isolate(format, &engine.tests, &engine.tester, &case, self.setup.workers);
+        let isolate =
+            |format| subtests::isolate(format, &engine.tests, &engine.tester, &case, self.setup.workers);
+        let isolated = engine.format.as_deref().and_then(isolate);
         let start = isolated.as_ref().map_or(case, |isolated| isolated.failure.case.clone());
         let shrunk = self.shrink(&engine, suspect, start.clone(), &mut result.notes);
         if shrunk.is_none()
@@ -81,6 +81,17 @@ impl<'a> Investigation<'a> {
             );
         }
         Ok(())
+    }
+
+    /// Learns from the problem's tests in all its folders, such as `sample` and `secret`, or else in its own.
+    fn study(&self, engine: &mut Engine, job: &Job<'a>, case: &CaseData) -> Faults {
+        let own: Vec<Job> =
+            self.jobs.iter().filter(|other| other.problem_id() == job.problem_id()).copied().collect();
+        let faults = engine.study(self.jobs, Some(&case.input));
+        if own.len() < self.jobs.len() && (faults.format.is_some() || faults.reference.is_some()) {
+            return engine.study(&own, Some(&case.input));
+        }
+        faults
     }
 
     /// `None` if there is nothing to tell by whether a smaller input fails in the same way.

@@ -121,7 +121,7 @@ impl<'a> Engine<'a> {
     /// The user's generator, or else the learnt format, or else the built-in problem.
     pub fn inputs(&self, sizes: Sizes) -> Option<Inputs> {
         let Setup { tools, seed, .. } = self.setup;
-        let learnt = |format| Inputs::Learnt(Generator::new(format, seed, tools.validator.is_some()), sizes);
+        let learnt = |format| Inputs::learnt(Generator::new(format, seed, tools.validator.is_some()), sizes);
         let own = tools
             .generator
             .clone()
@@ -138,7 +138,9 @@ impl<'a> Engine<'a> {
         index: usize,
         dropped: &mut Vec<String>,
     ) -> Result<CaseData> {
-        let tester = Tester { built_in: None, ..self.tester.clone() };
+        // An input from a learnt format may be one that the built-in solver refuses.
+        let built_in = self.tester.built_in.filter(|_| !self.tester.are_inputs_learnt);
+        let tester = Tester { built_in, ..self.tester.clone() };
         for turn in 0..Inputs::TRIES {
             let input = inputs.make(worker, self.setup.seed, index, turn).map_err(Judgement::into_error)?;
             match tester.case_of(worker, input).map_err(|outcome| *outcome) {
@@ -210,7 +212,7 @@ impl<'a> Engine<'a> {
             return self.shrink(found.clone(), &is_same, deadline, true);
         }
         let inputs: Vec<&[u8]> = samples.iter().chain([&found.case.input]).map(Vec::as_slice).collect();
-        self.format = Format::learn(&inputs).ok().map(Arc::new);
+        self.format = Format::learn(&inputs).ok().filter(|format| !format.is_guess()).map(Arc::new);
         let shrunk = self.shrink(found.clone(), &is_same, deadline, false);
         // The generator's own input is surely valid, so it gives way only to a shorter one.
         if shrunk.failure.case.input.len() < found.case.input.len() {
@@ -220,7 +222,7 @@ impl<'a> Engine<'a> {
         found.clone().into()
     }
 
-    /// Shrinks by the statement of a built-in problem, or else by the format.
+    /// Shrinks by the statement of a built-in problem, or else by the format, or else under the validator.
     /// With `is_made`, cowbatch made `start`, so it needs the caveats even if it stays as it is.
     pub fn shrink(
         &self,
@@ -235,6 +237,7 @@ impl<'a> Engine<'a> {
         match (self.tester.built_in, &self.format) {
             (Some(problem), _) => shrinker.by_statement(problem, start),
             (None, Some(format)) => shrinker.by_format(format, start, seed, tests, is_made),
+            (None, None) if self.tester.validator.is_some() => shrinker.by_text(start),
             (None, None) => start.into(),
         }
     }

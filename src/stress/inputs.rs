@@ -13,16 +13,25 @@ use crate::worker::Worker;
 
 const TINY: usize = 3;
 /// The first inputs of a learnt format are only cut from the tests, since those are likeliest to be valid.
-const PLAIN_INPUTS: usize = 40;
+const PLAIN_INPUTS: usize = 20;
 /// After the first hundred, every twentieth is large.
 const FIRST_LARGE: usize = 100;
 const LARGE_EVERY: usize = 20;
+/// If so many inputs have found nothing, every second one from then on may break the doubtful rules.
+const FIRST_DOUBTING: usize = 30;
+
+/// A user's generator gets another seed for each try, which still fits an `int`.
+const SEEDS_BETWEEN_TRIES: usize = 1_000_003;
 
 pub enum Inputs {
     BuiltIn(&'static dyn Problem),
     /// The user's generator, with its arguments.
     Program(Arc<Program>, Vec<String>),
-    Learnt(Generator, Sizes),
+    Learnt {
+        generator: Generator,
+        sizes: Sizes,
+        doubting: Option<Generator>,
+    },
 }
 
 /// How the inputs of a learnt format grow.
@@ -57,6 +66,12 @@ impl Inputs {
     /// An input that is turned down is made anew, smaller each time, up to so many times.
     pub const TRIES: usize = 40;
 
+    /// Only a search for a first failure doubts rules. Tests to keep, and smaller failures, hold to them all.
+    pub fn learnt(generator: Generator, sizes: Sizes) -> Self {
+        let doubting = if let Sizes::SomeLarge = sizes { generator.without_doubtful_rules() } else { None };
+        Self::Learnt { generator, sizes, doubting }
+    }
+
     /// The input at `index` of the seed's series. `turn` counts the tries that came before.
     pub fn make(
         &self,
@@ -68,12 +83,14 @@ impl Inputs {
         match self {
             Self::BuiltIn(problem) => Ok(problem.generate(seed, index).to_string().into()),
             Self::Program(generator, arguments) => {
-                let seed = seed.wrapping_add(index as u64).to_string();
+                let seed = seed.wrapping_add((index + turn * SEEDS_BETWEEN_TRIES) as u64).to_string();
                 let role = format!("{GENERATOR}, given the seed {seed},");
                 let arguments: Vec<&str> = arguments.iter().chain([&seed]).map(String::as_str).collect();
                 run_generator(generator, worker, &arguments).map_err(|failure| failure.attribute_to(&role))
             }
-            Self::Learnt(generator, sizes) => {
+            Self::Learnt { generator, sizes, doubting } => {
+                let doubts = index >= FIRST_DOUBTING && index % 2 == 1;
+                let generator = doubting.as_ref().filter(|_| doubts).unwrap_or(generator);
                 let size = sizes.at(index, generator.max_size);
                 let (number, is_bold) = match sizes {
                     Sizes::Spread(_) => (index * Self::TRIES + turn, !(index + turn).is_multiple_of(3)),

@@ -1,5 +1,6 @@
 //! Searching for an input that breaks a solution, and making it small.
 
+mod descent;
 mod dropped;
 mod engine;
 mod inputs;
@@ -11,7 +12,7 @@ mod tester;
 mod tools;
 
 pub use self::dropped::Dropped;
-pub use self::engine::{Ending, Engine, Setup};
+pub use self::engine::{Ending, Engine, Faults, Setup};
 pub use self::inputs::{Inputs, Sizes};
 pub use self::official::OfficialTests;
 pub use self::search::SearchResult;

@@ -18,6 +18,9 @@ use crate::worker::{Worker, Workers};
 
 /// On tests and on inputs like them, where one that is slow is simply not asked about large ones.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// It is checked on the smallest tests, up to so many and so much, or for as long as this.
+const TESTS_CHECKED: usize = 30;
+const BYTES_CHECKED: usize = 4 << 20;
 const TIME_TO_CHECK: Duration = Duration::from_secs(8);
 /// Inputs as small as this are tried however slow it is.
 const SMALL_INPUT_BYTES: usize = 400;
@@ -68,10 +71,16 @@ impl Reference {
             (test, surroundings.with_test(&test.input, test.answer.as_deref(), evaluate))
         };
         let (started, mut largest_passed, mut fault) = (Instant::now(), 0, None);
-        workers.in_order(tests.0.len(), 1, judge, |(test, judgement)| {
+        let mut bytes = 0;
+        workers.in_order(tests.0.len().min(TESTS_CHECKED), 1, judge, |(test, judgement)| {
+            bytes += test.input.len();
+            // A brute force may have small arrays, or recurse too deeply, and then it crashes on a large test.
+            let is_outgrown = judgement.verdict == Verdict::RuntimeError
+                && largest_passed > 0
+                && test.input.len() > SMALL_INPUT_BYTES;
             match judgement.verdict {
                 _ if interrupt::requested() => {}
-                Verdict::TimeLimit | Verdict::MemoryLimit => {
+                verdict if is_outgrown || matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) => {
                     reference.max_input_bytes =
                         (largest_passed * test.input.len()).isqrt().max(SMALL_INPUT_BYTES);
                 }
@@ -83,7 +92,7 @@ impl Reference {
                         verdict.word()
                     ));
                 }
-                _ if started.elapsed() > TIME_TO_CHECK => {}
+                _ if bytes > BYTES_CHECKED || started.elapsed() > TIME_TO_CHECK => {}
                 _ => {
                     largest_passed = test.input.len();
                     return ControlFlow::Continue(());

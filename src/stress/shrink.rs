@@ -1,54 +1,29 @@
 //! Stepping from a failing input to smaller ones that fail in the same way.
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 
 use bstr::ByteSlice;
-use twox_hash::XxHash3_128;
 
+use super::descent::{Descent, SMALL, TextSize};
 use super::inputs::{Inputs, Sizes};
 use super::search::Search;
 use super::tester::{Failure, Outcome, Tester};
-use crate::format::{Format, Generator, Input, Minimums, Pass, SizeBound, Step};
+use crate::format::{Format, Generator, Input};
 use crate::interrupt;
 use crate::pipeline::parse;
 use crate::problems::Problem;
-use crate::schedule::{Progress, lock};
-use crate::text::{as_on_grader, with_commas};
-use crate::tokens::Tokens;
+use crate::schedule::Progress;
 use crate::worker::{Worker, Workers};
 
 /// Shrinking ends after so much work, which unlike the clock is the same in every run.
 /// A try counts as 1, and 1 more for each `BYTES_PER_TRY` of its input.
-const MAX_WORK: usize = 8000;
+pub const MAX_WORK: usize = 4000;
 const BYTES_PER_TRY: usize = 20_000;
-/// So many new small inputs are tried when shrinking stalls.
-const SEARCH_COUNT: usize = 500;
-/// An input within these is small enough to stay within the sizes of the tests.
-const TINY: TextSize = TextSize { lines: 5, tokens: 20 };
-/// One within these is not worth a search for a smaller one.
-const SMALL: TextSize = TextSize { lines: 10, tokens: 50 };
-/// A dimension that cannot be brought below this is part of the bug.
-const LARGE_DIMENSION: usize = 30;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct TextSize {
-    lines: usize,
-    tokens: usize,
-}
-
-impl TextSize {
-    fn of(failure: &Failure) -> Self {
-        // A long string is as hard to read as many numbers.
-        let tokens = Tokens::new(&failure.case.input).map(|token| token.bytes.len().div_ceil(20)).sum();
-        Self { lines: failure.case.input.lines().count(), tokens }
-    }
-
-    fn is_within(self, other: Self) -> bool {
-        self.lines <= other.lines && self.tokens <= other.tokens
-    }
-}
+/// So many new small inputs are tried.
+const SEARCH_COUNT: usize = 300;
+/// A test of more bytes is cut only if no small input fails, since each try on it takes long.
+const LARGE_BYTES: usize = 2000;
 
 /// A failing input, as small as it could be made.
 pub struct Counterexample {
@@ -75,11 +50,11 @@ pub struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    fn must_stop(&self) -> bool {
+    pub fn must_stop(&self) -> bool {
         interrupt::requested() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 
-    fn same_failure(&self, worker: &mut Worker, input: Vec<u8>) -> Option<Failure> {
+    pub fn same_failure(&self, worker: &mut Worker, input: Vec<u8>) -> Option<Failure> {
         if self.must_stop() {
             return None;
         }
@@ -106,10 +81,59 @@ impl Shrinker<'_> {
         best.into()
     }
 
-    /// Shrinks by a learnt format. If that stalls, small new inputs from `seed` are searched too.
+    /// With no format, lines and then tokens are deleted, and the validator says what is still an input.
+    pub fn by_text(&self, start: Failure) -> Counterexample {
+        self.progress.start("shrinking", 0);
+        let (mut best, mut work) = (start, 0);
+        loop {
+            let length = best.case.input.len();
+            best = self.delete_pieces(best, |text| text.lines_with_terminator().collect(), &mut work);
+            best = self.delete_pieces(best, tokens_and_line_ends, &mut work);
+            if best.case.input.len() == length {
+                break;
+            }
+        }
+        let notes = Some(
+            "no format was learnt, so lines and words were deleted as far as your validator allows"
+                .to_owned(),
+        );
+        Counterexample { notes: notes.into_iter().chain(self.why_cut_short(work)).collect(), ..best.into() }
+    }
+
+    /// Deletes ever shorter runs of the pieces that `split` makes of the input.
+    fn delete_pieces(&self, mut best: Failure, split: fn(&[u8]) -> Vec<&[u8]>, work: &mut usize) -> Failure {
+        let mut length = split(&best.case.input).len().div_ceil(2);
+        while length > 0 && *work < MAX_WORK && !self.must_stop() {
+            let pieces = split(&best.case.input);
+            let runs = pieces.len().div_ceil(length).min((MAX_WORK - *work).div_ceil(work_of(&best)));
+            let found = self.workers.find_first(runs, |worker, run| {
+                let rest = pieces.get((run + 1) * length..).unwrap_or_default();
+                let text = [pieces[..run * length].concat(), rest.concat()].concat().replace(" \n", "\n");
+                Some((run, self.same_failure(worker, text)?))
+            });
+            *work += found.as_ref().map_or(runs, |(run, _)| run + 1) * work_of(&best);
+            match found {
+                Some((_, smaller)) => best = smaller,
+                None => length /= 2,
+            }
+        }
+        best
+    }
+
+    fn why_cut_short(&self, work: usize) -> Option<String> {
+        let how = match work {
+            _ if interrupt::requested() => "",
+            _ if self.must_stop() => " at its time limit",
+            MAX_WORK.. => " at its limit on runs",
+            _ => return None,
+        };
+        Some(format!("shrinking was cut short{how}, so this is the smallest so far"))
+    }
+
+    /// Shrinks by a learnt format, from `start` and from small new inputs of `seed`, until one ends small.
     /// `tests` says what the format was learnt from.
-    pub fn by_format(
-        &self,
+    pub fn by_format<'a>(
+        &'a self,
         format: &Arc<Format>,
         start: Failure,
         seed: u64,
@@ -117,33 +141,31 @@ impl Shrinker<'_> {
         is_made: bool,
     ) -> Counterexample {
         let original = start.case.input.clone();
-        let Some(mut best) = Descent::new(self, format, start.clone()) else {
-            return Counterexample {
-                notes: vec!["this input does not fit the format, so it was not shrunk".to_owned()],
-                ..start.into()
-            };
-        };
-        best.run();
-        if !TextSize::of(&best.failure).is_within(SMALL)
-            && let Some(mut other) =
-                self.search(format, seed).and_then(|found| Descent::new(self, format, found))
-        {
-            other.run();
-            if TextSize::of(&other.failure) < TextSize::of(&best.failure) {
-                best = other;
+        let from_start = || Descent::run(self, format, start.clone());
+        let from_new = || Descent::run(self, format, self.search(format, seed)?);
+        let ways: [&dyn Fn() -> Option<Descent<'a>>; 2] =
+            if original.len() > LARGE_BYTES { [&from_new, &from_start] } else { [&from_start, &from_new] };
+        let mut best: Option<Descent> = None;
+        for found in ways.into_iter().filter_map(|way| way()) {
+            let size = TextSize::of(&found.failure);
+            if best.as_ref().is_none_or(|best| size < TextSize::of(&best.failure)) {
+                best = Some(found);
+            }
+            if size.is_within(SMALL) {
+                break;
             }
         }
+        let Some(best) = best else {
+            let notes = vec!["this input does not fit the format, so it was not shrunk".to_owned()];
+            return Counterexample { notes, ..start.into() };
+        };
         let is_official = !is_made && best.failure.case.input == original;
         let mut notes = if is_official { Vec::new() } else { self.caveats(format, &best.input, tests) };
         notes.extend(best.size_needed());
-        if self.must_stop() {
-            notes.push("shrinking was cut short, so this is the smallest so far".to_owned());
-        }
-        Counterexample {
-            is_smallest: best.work < MAX_WORK && !self.must_stop(),
-            failure: best.failure,
-            notes,
-        }
+        let cut_short = self.why_cut_short(best.work);
+        let is_smallest = cut_short.is_none();
+        notes.extend(cut_short);
+        Counterexample { is_smallest, failure: best.failure, notes }
     }
 
     /// How far an input that cowbatch made can be trusted.
@@ -152,6 +174,10 @@ impl Shrinker<'_> {
             Some(_) => format!("this input fits the pattern of {tests}, and your validator accepts it"),
             None => format!("this input fits the pattern of {tests}; check it against the statement"),
         }];
+        let broken = format.rules_broken_by(input);
+        if !broken.is_empty() {
+            notes.push(format!("it was found without a doubtful rule, and is valid only if the statement does not promise it: {}", broken.join(", ")));
+        }
         notes.extend(
             format
                 .sizes_below_tests(input)
@@ -166,7 +192,7 @@ impl Shrinker<'_> {
             return None;
         }
         let generator = Generator::new(Arc::clone(format), seed, self.tester.validator.is_some());
-        let inputs = &Inputs::Learnt(generator, Sizes::Small);
+        let inputs = &Inputs::learnt(generator, Sizes::Small);
         let search = Search {
             tester: self.tester,
             inputs,
@@ -179,119 +205,11 @@ impl Shrinker<'_> {
     }
 }
 
-/// One input on its way down.
-struct Descent<'a> {
-    shrinker: &'a Shrinker<'a>,
-    format: &'a Format,
-    input: Input,
-    failure: Failure,
-    minimums: Minimums,
-    /// The hashes of the inputs that did not fail in the same way.
-    tried: Mutex<HashSet<u128>>,
-    work: usize,
+pub fn work_of(failure: &Failure) -> usize {
+    1 + failure.case.input.len() / BYTES_PER_TRY
 }
 
-impl<'a> Descent<'a> {
-    fn new(shrinker: &'a Shrinker<'a>, format: &'a Format, failure: Failure) -> Option<Self> {
-        let input = format.parse(&as_on_grader(&failure.case.input))?;
-        let bound = if shrinker.tester.validator.is_some() { SizeBound::One } else { SizeBound::AsTested };
-        let minimums = format.minimums(bound, Some(&input));
-        Some(Self { shrinker, format, input, failure, minimums, tried: Mutex::default(), work: 0 })
-    }
-
-    fn run(&mut self) {
-        let is_validated = self.shrinker.tester.validator.is_some();
-        self.shrinker.progress.start("shrinking", 0);
-        self.shrink_sizes();
-        if !is_validated && !TextSize::of(&self.failure).is_within(TINY) {
-            self.minimums = self.format.minimums(SizeBound::Three, Some(&self.input));
-            self.shrink_sizes();
-        }
-        // Smaller values may make more rows needless, and the other way round.
-        while self.run_passes(self.format.value_passes(&self.input, is_validated)) && self.shrink_sizes() {}
-    }
-
-    /// Returns whether anything was gained, as the next does too.
-    fn shrink_sizes(&mut self) -> bool {
-        let mut has_gained = false;
-        while self.run_passes(self.format.size_passes(&self.input)) {
-            has_gained = true;
-        }
-        has_gained
-    }
-
-    fn run_passes(&mut self, passes: Vec<Pass>) -> bool {
-        let mut has_gained = false;
-        for pass in passes {
-            while self.work < MAX_WORK && !self.shrinker.must_stop() && self.take_first_step(pass) {
-                has_gained = true;
-            }
-        }
-        has_gained
-    }
-
-    fn take_first_step(&mut self, pass: Pass) -> bool {
-        let steps = self.format.steps(&self.input, pass, &self.minimums);
-        let weight = self.format.weight(&self.input);
-        let found = self.shrinker.workers.find_first(steps.len(), |worker, index| {
-            let (input, failure) = self.try_step(worker, &steps[index], weight)?;
-            Some((index, input, failure))
-        });
-        let tries = found.as_ref().map_or(steps.len(), |(index, ..)| index + 1);
-        self.work += tries * (1 + self.failure.case.input.len() / BYTES_PER_TRY);
-        let Some((_, input, failure)) = found else { return false };
-        (self.input, self.failure) = (input, failure);
-        true
-    }
-
-    fn try_step(&self, worker: &mut Worker, step: &Step, weight: (usize, u128)) -> Option<(Input, Failure)> {
-        if self.shrinker.must_stop() {
-            return None;
-        }
-        let input = self
-            .format
-            .apply(&self.input, step, &self.minimums)
-            .filter(|input| self.format.weight(input) < weight)?;
-        let text = self.format.print(&input);
-        let hash = XxHash3_128::oneshot(&text);
-        if lock(&self.tried).contains(&hash) {
-            return None;
-        }
-        let failure = self.shrinker.same_failure(worker, text);
-        if failure.is_none() {
-            lock(&self.tried).insert(hash);
-        }
-        Some((input, failure?))
-    }
-
-    /// For an input that stayed large: a size a little below its own at which the solution passes.
-    fn size_needed(&self) -> Option<String> {
-        let (name, size) = self.format.sizes(&self.input).into_iter().max_by_key(|&(_, size)| size)?;
-        if size < LARGE_DIMENSION || interrupt::requested() {
-            return None;
-        }
-        let mut passes = self.format.size_passes(&self.input);
-        passes.retain(|pass| matches!(pass, Pass::DropOnePart { .. }));
-        for pass in passes.into_iter().rev() {
-            let Some(step) = self.format.steps(&self.input, pass, &self.minimums).into_iter().next() else {
-                continue;
-            };
-            let Some(smaller) = self.format.apply(&self.input, &step, &self.minimums) else { continue };
-            let (_, smaller_size) =
-                self.format.sizes(&smaller).into_iter().find(|(other, _)| *other == name)?;
-            if smaller_size == size {
-                continue;
-            }
-            let outcome = self
-                .shrinker
-                .tester
-                .try_input(&mut self.shrinker.workers.worker(), self.format.print(&smaller));
-            let [passes_at, fails_at] = [smaller_size, size].map(|size| with_commas(size as i64));
-            let note = format!(
-                "the bug seems to need size: it passes at {name} = {passes_at}, and fails at {name} = {fails_at}"
-            );
-            return if matches!(outcome, Outcome::Passed) { Some(note) } else { None };
-        }
-        None
-    }
+/// Each token with the blank after it, and each line end by itself.
+fn tokens_and_line_ends(text: &[u8]) -> Vec<&[u8]> {
+    text.chunk_by(|&left, &right| !left.is_ascii_whitespace() && right != b'\n').collect()
 }

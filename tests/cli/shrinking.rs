@@ -105,7 +105,7 @@ fn stress_and_gen_need_no_generator() {
     tree.json("run a -s right").passes(8);
     tree.run("gen tallest c --like tallest --count 2").exits(0);
     assert_eq!(Vec::from_iter(tree.files("c").into_keys()), [".cowbatch", "tallest.1.in", "tallest.2.in"]);
-    tree.run("gen tallest d --like tallest/0.in").exits(2).warns("at least 3 different tests");
+    tree.run("gen tallest d --like tallest/0.in").exits(0).warns("this is a guess");
 }
 
 #[test]
@@ -168,4 +168,35 @@ fn a_sub_test_that_fails_only_after_another_points_to_state() {
         .exits(1);
     assert_eq!(ran.document()["findings"][0]["kind"], "state-not-reset");
     assert_eq!(input_of(&ran), "2\n\n3\n9 4 3\n\n2\n1 6\n");
+}
+
+#[test]
+fn a_doubtful_rule_is_dropped_when_nothing_is_found_and_the_report_says_so() {
+    let tree = Tree::new(&[("t/1.in", "5\n4 1 9 7 3\n"), ("t/1.ans", "24\n")]);
+    tree.script("right", "awk 'NR > 1 { for (i = 1; i <= NF; i++) sum += $i } END { print sum }'");
+    tree.script(
+        "wrong",
+        "awk 'NR > 1 { for (i = 1; i <= NF; i++) if (!seen[$i]++) sum += $i } END { print sum }'",
+    );
+    let ran = tree.run("stress --like t -s wrong --reference right --seed 1 --count 200").exits(1);
+    ran.warns("this is a guess").says("without a doubtful rule").says("the a are distinct");
+}
+
+#[test]
+fn with_no_format_the_validator_guides_the_deleting_of_lines_and_words() {
+    let long = format!("{}say 4 100 7 ;\n{}", "say 1 2 ;\ngo\n".repeat(20), "say 9 ;\n".repeat(20));
+    let tree = Tree::new(&[("t/1.in", &long), ("t/1.ans", "0\n")]);
+    tree.write("t/2.in", "go\nsay 1 5 5 8 ;\n").write("t/2.ans", "0\n");
+    tree.write("t/3.in", "say 2 2 ;\ngo\ngo\n").write("t/3.ans", "0\n");
+    tree.script("wrong", "grep -q 100 && exit 3; echo 0")
+        .script("valid", "! grep -Evq '^(go|say( [0-9]+)+ ;)$'");
+    assert_eq!(input_of(&tree.json("debug t -s wrong --validator valid")).trim(), "say 100 ;");
+}
+
+#[test]
+fn gen_takes_a_generator_and_a_reference() {
+    let tree = Tree::new(&[]);
+    tree.script("make", "echo $(($1 + $2))").script("double", "read n; echo $((2 * n))");
+    tree.run("gen x made --generator './make 10' --reference double --count 3 --seed 5").exits(0);
+    assert_eq!([tree.read("made/x.3.in"), tree.read("made/x.3.ans")], ["17\n", "34\n"]);
 }

@@ -1,0 +1,169 @@
+//! One failing input on its way down, by the steps of a learnt format.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use bstr::ByteSlice;
+use twox_hash::XxHash3_128;
+
+use super::shrink::{MAX_WORK, Shrinker, work_of};
+use super::tester::{Failure, Outcome};
+use crate::format::{Format, Input, Minimums, Pass, SizeBound, Step};
+use crate::interrupt;
+use crate::schedule::lock;
+use crate::text::{as_on_grader, with_commas};
+use crate::tokens::Tokens;
+use crate::worker::Worker;
+
+/// An input within these is small enough to stay within the sizes of the tests.
+const TINY: TextSize = TextSize { lines: 5, tokens: 20 };
+/// One within these is not worth a search for a smaller one.
+pub const SMALL: TextSize = TextSize { lines: 10, tokens: 30 };
+/// A dimension that cannot be brought below this is part of the bug.
+const LARGE_DIMENSION: usize = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TextSize {
+    lines: usize,
+    tokens: usize,
+}
+
+impl TextSize {
+    pub fn of(failure: &Failure) -> Self {
+        // A long string is as hard to read as many numbers.
+        let tokens = Tokens::new(&failure.case.input).map(|token| token.bytes.len().div_ceil(10)).sum();
+        Self { lines: failure.case.input.lines().count(), tokens }
+    }
+
+    pub fn is_within(self, other: Self) -> bool {
+        self.lines <= other.lines && self.tokens <= other.tokens
+    }
+}
+
+pub struct Descent<'a> {
+    shrinker: &'a Shrinker<'a>,
+    format: Format,
+    pub input: Input,
+    pub failure: Failure,
+    minimums: Minimums,
+    /// The hashes of the inputs that did not fail in the same way.
+    tried: Mutex<HashSet<u128>>,
+    pub work: usize,
+}
+
+impl<'a> Descent<'a> {
+    /// `None` if the input does not fit the format. A rule that it breaks already is not demanded.
+    pub fn run(shrinker: &'a Shrinker<'a>, format: &Format, failure: Failure) -> Option<Self> {
+        let input = format.parse(&as_on_grader(&failure.case.input))?;
+        let is_validated = shrinker.tester.validator.is_some();
+        let bound = if is_validated { SizeBound::One } else { SizeBound::AsTested };
+        let minimums = format.minimums(bound, Some(&input));
+        let format = format.as_kept_by(&input);
+        let mut descent =
+            Self { shrinker, format, input, failure, minimums, tried: Mutex::default(), work: 0 };
+        shrinker.progress.start("shrinking", 0);
+        descent.shrink_sizes();
+        if !is_validated && (descent.format.is_guess() || !TextSize::of(&descent.failure).is_within(TINY)) {
+            descent.minimums = descent.format.minimums(SizeBound::Three, Some(&descent.input));
+            descent.shrink_sizes();
+        }
+        descent.shrink_values();
+        // A validator knows the true rules, so none that may be chance has to stand in the way.
+        if let Some(sure) = descent.format.without_doubtful_rules().filter(|_| is_validated) {
+            descent.format = sure;
+            descent.shrink_sizes();
+            descent.shrink_values();
+        }
+        Some(descent)
+    }
+
+    /// Smaller values may make more rows needless, and the other way round.
+    fn shrink_values(&mut self) {
+        let is_validated = self.shrinker.tester.validator.is_some();
+        while self.run_passes(self.format.value_passes(&self.input, is_validated)) && self.shrink_sizes() {}
+    }
+
+    /// Returns whether anything was gained, as the next does too.
+    fn shrink_sizes(&mut self) -> bool {
+        let mut has_gained = false;
+        while self.run_passes(self.format.size_passes(&self.input)) {
+            has_gained = true;
+        }
+        has_gained
+    }
+
+    fn run_passes(&mut self, passes: Vec<Pass>) -> bool {
+        let mut has_gained = false;
+        for pass in passes {
+            while self.work < MAX_WORK && !self.shrinker.must_stop() && self.take_first_step(pass) {
+                has_gained = true;
+            }
+        }
+        has_gained
+    }
+
+    fn take_first_step(&mut self, pass: Pass) -> bool {
+        let steps = self.format.steps(&self.input, pass, &self.minimums);
+        let weight = self.format.weight(&self.input);
+        let found = self.shrinker.workers.find_first(steps.len(), |worker, index| {
+            let (input, failure) = self.try_step(worker, &steps[index], weight)?;
+            Some((index, input, failure))
+        });
+        let tries = found.as_ref().map_or(steps.len(), |(index, ..)| index + 1);
+        self.work += tries * work_of(&self.failure);
+        let Some((_, input, failure)) = found else { return false };
+        (self.input, self.failure) = (input, failure);
+        true
+    }
+
+    fn try_step(&self, worker: &mut Worker, step: &Step, weight: (usize, u128)) -> Option<(Input, Failure)> {
+        if self.shrinker.must_stop() {
+            return None;
+        }
+        let input = self
+            .format
+            .apply(&self.input, step, &self.minimums)
+            .filter(|input| self.format.weight(input) < weight)?;
+        let text = self.format.print(&input);
+        let hash = XxHash3_128::oneshot(&text);
+        if lock(&self.tried).contains(&hash) {
+            return None;
+        }
+        let failure = self.shrinker.same_failure(worker, text);
+        if failure.is_none() {
+            lock(&self.tried).insert(hash);
+        }
+        Some((input, failure?))
+    }
+
+    /// For an input that stayed large: a size a little below its own at which the solution passes.
+    pub fn size_needed(&self) -> Option<String> {
+        let (name, size) = self.format.sizes(&self.input).into_iter().max_by_key(|&(_, size)| size)?;
+        if size < LARGE_DIMENSION || interrupt::requested() {
+            return None;
+        }
+        let mut passes = self.format.size_passes(&self.input);
+        passes.retain(|pass| matches!(pass, Pass::DropOnePart { .. }));
+        for pass in passes.into_iter().rev() {
+            let Some(step) = self.format.steps(&self.input, pass, &self.minimums).into_iter().next() else {
+                continue;
+            };
+            let Some(smaller) = self.format.apply(&self.input, &step, &self.minimums) else { continue };
+            let (_, smaller_size) =
+                self.format.sizes(&smaller).into_iter().find(|(other, _)| *other == name)?;
+            if smaller_size == size {
+                continue;
+            }
+            let outcome = self
+                .shrinker
+                .tester
+                .try_input(&mut self.shrinker.workers.worker(), self.format.print(&smaller));
+            let [passes_at, fails_at] = [smaller_size, size].map(|size| with_commas(size as i64));
+            let note = format!(
+                "the bug seems to need size: it passes at {name} = {passes_at}, and fails at {name} = {fails_at}"
+            );
+            return if matches!(outcome, Outcome::Passed) { Some(note) } else { None };
+        }
+        None
+    }
+}
