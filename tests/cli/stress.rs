@@ -99,7 +99,7 @@ fn any_problem_can_be_hunted_and_the_shortest_failure_is_reported() {
     }
     assert_eq!(tree.read("found/sum.1.ans"), "995\n");
     assert_eq!(hunt("-s sure").exits(0).document()["summary"]["passed"], 30);
-    tree.script("lenient", "true");
+    tree.script("lenient", "grep -q '^[0-9][0-9]*$' \"$2\"");
     hunt("-s mine --checker lenient").exits(0);
 }
 
@@ -125,5 +125,5 @@ fn a_hunt_that_lacks_something_says_what() {
     let tree = other_problem();
     tree.run("stress lamps").exits(2).warns("--solution");
     tree.run("stress sum -s mine").exits(2).warns("--generator");
-    tree.run("stress sum -s mine --generator generate").exits(2).warns("--reference");
+    tree.run("stress sum -s mine --generator generate --count 5").exits(0).says("answers were not checked");
 }
