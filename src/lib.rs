@@ -25,6 +25,7 @@ mod store;
 
 mod compile;
 
+mod edits;
 mod judge;
 
 mod pipeline;

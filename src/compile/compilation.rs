@@ -37,7 +37,11 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
 const USACO_STANDARD: &str = "-std=c++17";
 const LIBCXX_CHECKS: &str = "libcxx-checks.h";
 const KEEP_STDERR: &str = "keep-stderr.h";
-const OWN_HEADERS: [(&str, &str); 3] = [
+const TRIAL: &str = "trial.h";
+/// A trial may have hundreds of errors, and each has to be seen.
+const TRIAL_MESSAGE_BYTES: usize = 16 << 20;
+const OWN_HEADERS: [(&str, &str); 4] = [
+    (TRIAL, include_str!("support/trial.h")),
     (KEEP_STDERR, include_str!("support/keep-stderr.h")),
     ("bits/stdc++.h", include_str!("support/stdc++.h")),
     (LIBCXX_CHECKS, include_str!("support/libcxx-checks.h")),
@@ -84,12 +88,15 @@ impl<'a> Compilation<'a> {
         let compiler = toolchain::resolve(arguments.remove(0).as_ref(), &language.folder)
             .with_context(|| format!("cannot compile {}", language.name))?;
         let identity = identify(compiler.words[0].as_ref(), language.id, &language.folder);
-        let mut further_arguments = split(&format!("{} {}", profile.warning_flags(), language.list_files))?;
+        let mut further_arguments =
+            split(&format!("{} {}", profile.further_flags(language.id), language.list_files))?;
         if profile != Profile::Warnings {
             further_arguments.extend(link_flags(language.id, stack_mb, identity.contains("msvc")));
         }
         let mut own_headers = None;
-        if language.id == LanguageId::Cpp || (language.id == LanguageId::C && profile.is_checked()) {
+        if language.id == LanguageId::Cpp
+            || (language.id == LanguageId::C && (profile.is_checked() || profile.is_trial()))
+        {
             let files = OWN_HEADERS.map(|(name, text)| (PathBuf::from(name), text.as_bytes().to_vec()));
             own_headers = Some(cache::unpack(&bstr::concat(OWN_HEADERS.map(|(_, text)| text)), &files)?);
         }
@@ -125,7 +132,7 @@ impl<'a> Compilation<'a> {
     /// The cached build, or else a new one.
     pub fn build(&self, executor: &mut Executor) -> Result<BuildDir, BuildError> {
         let entry = self.cache_entry();
-        if let Some(cached) = entry.find() {
+        if let Some(cached) = entry.find().filter(|_| !self.profile.is_trial()) {
             return Ok(cached);
         }
         let precompiler = self.precompiler();
@@ -136,6 +143,7 @@ impl<'a> Compilation<'a> {
             .collect();
         let mut attempt = self.attempt(executor, &forced)?;
         if attempt.has_failed()
+            && !self.profile.is_trial()
             && let Some(suspect) = header.take()
         {
             attempt = self.attempt(executor, &[])?;
@@ -169,6 +177,9 @@ impl<'a> Compilation<'a> {
         }
         let CompilerRun { draft, messages, .. } = attempt;
         fs::write(draft.path().join(MESSAGES), messages).context("cannot write to the build folder")?;
+        if self.profile.is_trial() {
+            return Ok(BuildDir::Temporary(draft));
+        }
         Ok(match self.files_read(draft.path(), header.as_deref()) {
             Some(files) => entry.keep(draft, &files),
             None => BuildDir::Temporary(draft),
@@ -272,10 +283,14 @@ impl<'a> Compilation<'a> {
         let draft = cache::draft()?;
         let dir = draft.path();
         let mut compiled = self.source.path.clone();
-        if self.language.id == LanguageId::Java {
-            // Java wants the file named for its public class, so a copy is compiled.
+        // Java wants the file named for its public class, and a trial is in no file, so those compile a copy.
+        let name = match self.language.id {
+            LanguageId::Java => Some(java::classes(&self.source.text()).file_name().into()),
+            _ => self.source.path.file_name().filter(|_| self.profile.is_trial()).map(OsStr::to_owned),
+        };
+        if let Some(name) = name {
             let text = self.source.text();
-            compiled = dir.join(java::classes(&text).file_name());
+            compiled = dir.join(name);
             fs::write(&compiled, text).with_context(|| format!("cannot write {}", show(&compiled)))?;
         }
         let (binary, list) = (binary_in(dir), dir.join(DEPENDENCIES));
@@ -298,10 +313,18 @@ impl<'a> Compilation<'a> {
         {
             invocation.words.extend(["-include".into(), folder.join(KEEP_STDERR).into()]);
         }
+        if let Some((folder, _)) = self.own_headers.as_ref().filter(|_| self.profile.is_trial()) {
+            invocation.words.extend(["-iquote".into(), parent(&self.source.path).into()]);
+            if self.source.bytes.contains_str("cowbatch_") {
+                invocation.words.extend(["-include".into(), folder.join(TRIAL).into()]);
+            }
+        }
         if self.profile == Profile::Warnings {
             invocation.environment.push(("LC_ALL".into(), "C".into()));
         }
-        let result = executor.run_compiler(invocation, here(&self.language.folder), COMPILER_LIMITS)?;
+        let stderr = if self.profile.is_trial() { TRIAL_MESSAGE_BYTES } else { COMPILER_LIMITS.stderr };
+        let limits = ProcessLimits { stderr, ..COMPILER_LIMITS };
+        let result = executor.run_compiler(invocation, here(&self.language.folder), limits)?;
         let [copy, original] = [&compiled, &self.source.path].map(|path| path.as_os_str().as_encoded_bytes());
         Ok(CompilerRun { messages: as_on_grader(&result.stderr).replace(copy, original), result, draft })
     }

@@ -1,6 +1,6 @@
 //! The ways to build one source. All but the first are for `debug`.
 
-use super::language::LanguageId::{self, C, Cpp, Rust};
+use super::language::LanguageId::{self, C, Cpp, Java, Rust};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Profile {
@@ -15,6 +15,10 @@ pub enum Profile {
     CheckedFast,
     /// For a compiler that has no sanitizers.
     Unsanitized,
+    /// A changed copy of the source, as on the grader. Like the next, it stays out of the cache.
+    Trial,
+    /// A copy with many edits in it, which has to compile quickly.
+    QuickTrial,
 }
 
 const DEBUG_INFO: &str = "-g -O0 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -Wno-error";
@@ -46,12 +50,18 @@ impl Profile {
     }
 
     /// Further flags, which do not bear on a precompiled header.
-    pub(super) fn warning_flags(self) -> &'static str {
-        if self == Self::Warnings {
-            "-c -Wall -Wshadow -ftabstop=1 -Wno-error -fdiagnostics-color=never"
-        } else {
-            ""
+    pub(super) fn further_flags(self, language: LanguageId) -> &'static str {
+        match (self, language) {
+            (Self::Warnings, _) => "-c -Wall -ftabstop=1 -Wno-error -fdiagnostics-color=never",
+            (Self::Trial, C | Cpp) => "-w",
+            (Self::QuickTrial, C | Cpp) => "-w -Og -fdiagnostics-color=never",
+            (Self::QuickTrial, Java) => "-Xmaxerrs 10000 -nowarn",
+            _ => "",
         }
+    }
+
+    pub(super) fn is_trial(self) -> bool {
+        matches!(self, Self::Trial | Self::QuickTrial)
     }
 
     pub(super) fn is_checked(self) -> bool {

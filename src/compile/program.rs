@@ -30,6 +30,7 @@ const MAX_STACK_MB: u64 = 1024;
 /// When this many sources need the header, it is quicker to precompile it before any of them.
 const MIN_SOURCES_TO_PRECOMPILE: usize = 6;
 
+#[derive(Clone)]
 pub struct Program {
     /// The file or the command, as the user gave it.
     pub label: String,
@@ -42,8 +43,10 @@ pub struct Program {
     command: Option<Invocation>,
     profile: Profile,
     stack_mb: u64,
-    build: OnceLock<Result<Build, BuildError>>,
-    python: OnceLock<Result<StartUp, Judgement>>,
+    /// One more environment variable.
+    variable: Option<(&'static str, String)>,
+    build: Arc<OnceLock<Result<Build, BuildError>>>,
+    python: Arc<OnceLock<Result<StartUp, Judgement>>>,
 }
 
 /// A file that is ready to run.
@@ -109,7 +112,7 @@ impl Program {
     }
 
     fn new(label: String, source: Option<Arc<Source>>, hints: Arc<Hints>, language: Language) -> Self {
-        let (profile, build) = (Profile::Release, OnceLock::new());
+        let (profile, build) = (Profile::Release, Arc::default());
         Self {
             label,
             source,
@@ -120,7 +123,8 @@ impl Program {
             profile,
             stack_mb: 0,
             build,
-            python: OnceLock::new(),
+            python: Arc::default(),
+            variable: None,
         }
     }
 
@@ -148,6 +152,25 @@ impl Program {
         let same =
             Self::new(self.label.clone(), self.source.clone(), self.hints.clone(), self.language.clone());
         Some(Self { profile, stack_mb: memory_mb, ..same })
+    }
+
+    /// The program with another text in the place of its source. `None` for a command.
+    pub fn trial(&self, profile: Profile, text: String) -> Option<Self> {
+        let own = self.source.as_ref().filter(|_| self.command.is_none())?;
+        let source =
+            Source { path: own.path.clone(), given_path: own.given_path.clone(), bytes: text.into() };
+        let mut trial =
+            Self { source: Some(Arc::new(source)), profile, build: Arc::default(), ..self.clone() };
+        if self.language.id == LanguageId::Python {
+            // A copy with bad syntax fails its first test just as soon.
+            trial.language.compile.clear();
+        }
+        Some(trial)
+    }
+
+    /// The same build, run with an environment variable.
+    pub fn with_variable(&self, name: &'static str, value: String) -> Self {
+        Self { variable: Some((name, value)), ..self.clone() }
     }
 
     pub fn language(&self) -> LanguageId {
@@ -242,6 +265,7 @@ impl Program {
         invocation
             .environment
             .extend(self.profile.environment().iter().map(|(name, value)| (name.into(), value.into())));
+        invocation.environment.extend(self.variable.iter().map(|(name, value)| (name.into(), value.into())));
         Ok(invocation)
     }
 
@@ -261,6 +285,9 @@ impl Program {
         if self.profile.is_checked() {
             // The extra memory lets a full stack be reported as one, and the sanitizers' report is long.
             (imposed.memory, imposed.stderr) = (3 * imposed.memory, 16 * imposed.stderr);
+        }
+        if self.profile.is_trial() {
+            imposed.stderr *= 16;
         }
         let (mut files, source) = (input.files.to_vec(), self.source.as_deref());
         let script = source.filter(|_| self.language.id == LanguageId::Python && input.is_solution);

@@ -22,3 +22,22 @@ class OwnModules:
 
 
 sys.meta_path.append(OwnModules)
+
+# For `debug`. This watcher needs no turn of the interpreter, so it also sees a line that is busy within the library.
+if "COWBATCH_SAMPLE" in os.environ:
+    import faulthandler
+
+    faulthandler.dump_traceback_later(0.05, repeat=True)
+
+if "COWBATCH_REACH" in os.environ:
+    REACHED = set()
+
+    def note_line(frame, event, argument):
+        if os.path.basename(frame.f_code.co_filename) != os.path.basename(sys.argv[0]):
+            return None
+        if frame.f_lineno not in REACHED:
+            REACHED.add(frame.f_lineno)
+            os.write(2, b"\ncowbatch-reached %d\n" % frame.f_lineno)
+        return note_line
+
+    sys.settrace(note_line)
