@@ -1,7 +1,7 @@
 //! `cowbatch debug`: say why a solution fails.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 
@@ -21,9 +21,6 @@ use crate::stress::{Engine, Outcome, Setup};
 use crate::text::{count, show};
 use crate::verdict::{Judgement, Status, Verdict};
 use crate::{cli, interrupt};
-
-/// Shrinking stops so long after a solution's first case has started.
-const TIME_FOR_EACH_SOLUTION: Duration = Duration::from_secs(27);
 
 pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
     let options =
@@ -53,8 +50,13 @@ pub fn debug(args: &Debug, context: &Context) -> Result<Status> {
 
     let mut results: Vec<DebugResult> = Vec::new();
     for (index, jobs) in answered.iter().enumerate() {
-        let deadline = Instant::now() + TIME_FOR_EACH_SOLUTION;
-        let investigation = Investigation { jobs, solution: groups[index].0, setup, deadline };
+        let investigation = Investigation {
+            jobs,
+            solution: groups[index].0,
+            setup,
+            started: Instant::now(),
+            announce: console,
+        };
         let mut result = investigation.run(&mut builds[index], answers[index].notes.clone())?;
         if let Some(folder) = &args.save
             && let Err(cause) = save(&mut result, folder, &jobs[0], setup, context)

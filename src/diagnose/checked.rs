@@ -70,6 +70,11 @@ impl Builds {
         Some(format!("{cause}, so overflows and bad array indexes cannot be traced to their line"))
     }
 
+    /// The one with the most checks.
+    pub(super) fn checked(&self) -> Option<&Arc<Program>> {
+        self.checked.first()
+    }
+
     pub(super) fn has_checks(&self) -> bool {
         !self.checked.is_empty()
     }

@@ -13,7 +13,7 @@ const PRECEDENCE: &str = "== binds tighter than & and |, so write (a & b) == c."
 const ASSIGNMENT: &str = "A single = assigns. To compare, write ==.";
 
 /// Words in a warning, the kind of bug that they show, and advice. Any other warning is a matter of style.
-const WARNINGS: [(&str, Kind, &str); 17] = [
+const WARNINGS: [(&str, Kind, &str); 16] = [
     ("uninitialized", Uninitialised, UNINITIALISED),
     ("assignment used as truth value", AssignmentAsCondition, ASSIGNMENT),
     ("assignment as a condition", AssignmentAsCondition, ASSIGNMENT),
@@ -30,7 +30,6 @@ const WARNINGS: [(&str, Kind, &str); 17] = [
     ("-Waggressive-loop-optimizations", OutOfBounds, "This loop runs past an array, or overflows a number."),
     ("-Wsequence-point", Unsequenced, "The order of these changes is not defined; split the statement."),
     ("-Wreturn-local-addr", UseAfterFree, "A local variable is gone once its function returns."),
-    ("-Wshadow", ShadowedVariable, "This is a new variable, so the outer one of that name does not change."),
 ];
 
 /// The first error of a source that does not compile.
@@ -85,11 +84,6 @@ fn warning(source: &Source, line: &str) -> Option<(usize, Finding)> {
     let location = Location::in_report_line(source, place)?;
     let rank = WARNINGS.iter().position(|(mark, ..)| words.contains(mark))?;
     let (_, kind, advice) = WARNINGS[rank];
-    if kind == ShadowedVariable
-        && is_harmless_shadow(words, &code_before_column(source, location.line, place)?)
-    {
-        return None;
-    }
     let words = excerpt_of(words.rsplit_once(" [-W").map_or(words, |(words, _)| words));
     Some((
         rank,
@@ -98,18 +92,4 @@ fn warning(source: &Source, line: &str) -> Option<(usize, Finding)> {
             ..Finding::new(kind, format!("The compiler warns: {words}. {advice}"), Some(location))
         },
     ))
-}
-
-/// The start of a line, up to the column that `place` ends with.
-fn code_before_column(source: &Source, line: usize, place: &str) -> Option<String> {
-    let column: usize = place.trim_end_matches(':').rsplit(':').next()?.parse().ok()?;
-    let code = source.text().lines().nth(line.checked_sub(1)?)?.to_owned();
-    Some(code.chars().take(column.saturating_sub(1)).collect())
-}
-
-/// A parameter that is named like a global or a member is common in right programs.
-fn is_harmless_shadow(words: &str, before: &str) -> bool {
-    let is_in_parentheses = before.matches('(').count() > before.matches(')').count();
-    let is_loop = before.contains("for (") || before.contains("for(");
-    words.contains("shadows a member") || words.contains("shadows a field") || (is_in_parentheses && !is_loop)
 }

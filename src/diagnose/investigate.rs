@@ -8,12 +8,13 @@ use bstr::ByteSlice;
 use twox_hash::XxHash3_64;
 
 use super::checked::{Builds, Check};
+use super::edit_search::EditSearch;
 use super::kind::Kind;
-use super::{DebugResult, Finding, Timing, compiler, crash, output, resources};
+use super::{DebugResult, Finding, Timing, compiler, crash, lost_output, output, resources, trial};
 use crate::interrupt;
 use crate::job::Job;
 use crate::pipeline::{Plan, Solution};
-use crate::stress::Setup;
+use crate::stress::{Engine, Setup};
 use crate::text::{clip, count, list};
 use crate::verdict::{CaseResult, Verdict};
 use crate::worker::Worker;
@@ -30,6 +31,8 @@ const FAILURES: [Verdict; 6] = [
 /// For running the checked build on the other cases: where all pass, and where a failure is known already.
 const TIME_TO_CHECK_PASSES: Duration = Duration::from_secs(8);
 const TIME_TO_CHECK_THE_REST: Duration = Duration::from_secs(1);
+/// From the solution's first case on.
+const TIME_FOR_EDITS: Duration = Duration::from_secs(35);
 /// So many wrong outputs are looked at for something that they show.
 const MAX_OUTPUTS_SEEN: usize = 5;
 const VARIES: &str = "The output varies between runs: a second run on the same input printed something else. \
@@ -40,8 +43,13 @@ pub struct Investigation<'a> {
     pub jobs: &'a [Job<'a>],
     pub solution: &'a Solution,
     pub setup: Setup<'a>,
-    /// When shrinking must stop.
-    pub deadline: Instant,
+    pub started: Instant,
+    /// Is given what is known before the search for an edit, which may take long.
+    pub announce: &'a dyn Announce,
+}
+
+pub trait Announce: Sync {
+    fn so_far(&self, findings: &[Finding]);
 }
 
 /// A case as it was first run.
@@ -92,7 +100,6 @@ impl<'a> Investigation<'a> {
             let mut by_size: Vec<&CaseRun> = runs.iter().collect();
             by_size.sort_by_key(|run| run.timing.bytes);
             let suspects = self.explain(&by_size, builds, &mut result);
-            self.add_warnings(builds, &suspects, &mut result.findings);
             let can_shrink = |suspect: &&Suspect| {
                 suspect.crash.is_some()
                     || suspect.is_wrong_answer()
@@ -101,11 +108,55 @@ impl<'a> Investigation<'a> {
             if let Some(suspect) = suspects.iter().find(can_shrink)
                 && !interrupt::requested()
             {
-                self.make_small(suspect, &mut result)?;
+                let mut engine = Engine::like(&suspect.job, self.setup)?;
+                self.make_small(&mut engine, suspect, &mut result)?;
+                self.try_edits(&engine, &by_size, &mut result);
             }
+            add_warnings(builds, &mut result.findings);
         }
         result.results = runs.into_iter().map(|run| run.result).collect();
         Ok(result)
+    }
+
+    /// For a wrong answer whose line is not known yet.
+    fn try_edits(&self, engine: &Engine, by_size: &[&CaseRun], result: &mut DebugResult) {
+        let is_wrong = |run: &&CaseRun| matches!(run.verdict(), Verdict::WrongAnswer | Verdict::NoOutput);
+        let has_line = |finding: &Finding| {
+            finding.location.is_some() && !finding.is_warning && finding.kind != Kind::TimeLimit
+        };
+        let Some(smallest) =
+            by_size.iter().position(is_wrong).filter(|_| !result.findings.iter().any(has_line))
+        else {
+            return;
+        };
+        let mut tests: Vec<(Job, Duration)> = by_size.iter().map(|run| (run.job, run.timing.time)).collect();
+        tests[..=smallest].rotate_right(1);
+        let small_case = result.small_input.as_ref().map(|(_, found)| found.failure.case.clone());
+        let small_case = small_case
+            .filter(|case| case.answer.is_some() && case.input.len() < by_size[smallest].timing.bytes);
+        self.announce.so_far(&result.findings);
+        let search = EditSearch {
+            solution: self.solution,
+            tests,
+            small_case,
+            engine,
+            deadline: self.started + TIME_FOR_EDITS,
+        };
+        let Some(tried) = search.run() else { return };
+        if tried.findings.is_empty() && tried.done < tried.total {
+            result.notes.push(format!(
+                "there was time for only {} of {}, and none made the tests pass",
+                tried.done,
+                count(tried.total, "small edit")
+            ));
+        }
+        if !tried.findings.is_empty() {
+            result.findings.retain(|finding| finding.kind != Kind::WrongAnswer);
+        }
+        // What an edit only suggests comes after a cause that was seen, unless it is that cause's line.
+        let is_seen = |known: &Finding| known.kind == Kind::StateNotReset;
+        let at = result.findings.iter().rposition(is_seen).map_or(0, |seen| seen + 1);
+        result.findings.splice(at..at, tried.findings);
     }
 
     fn run_cases(&self) -> Vec<CaseRun<'a>> {
@@ -177,7 +228,7 @@ impl<'a> Investigation<'a> {
                 break;
             }
 
-            if let Some(mut finding) = self.explain_verdict(suspect, by_size, &mut result.timings) {
+            if let Some(mut finding) = self.explain_verdict(suspect, by_size, builds, &mut result.timings) {
                 finding.input.get_or_insert(suspect.job.input_path());
                 result.findings.push(finding);
             }
@@ -247,6 +298,7 @@ impl<'a> Investigation<'a> {
         &self,
         suspect: &Suspect,
         by_size: &[&CaseRun],
+        builds: &Builds,
         timings: &mut Vec<Timing>,
     ) -> Option<Finding> {
         let (job, worker) = (&suspect.job, &mut *self.setup.workers.worker());
@@ -259,26 +311,35 @@ impl<'a> Investigation<'a> {
         let cause = judgement.message.as_deref().unwrap_or_default();
         let large_array = || resources::large_array(&self.solution.program, self.solution.limits.memory_mb);
         let plain = |kind: Kind, message: String| Finding::new(kind, message, None);
+        if suspect.is_wrong_answer()
+            && let Some(finding) = self.observe_input_and_output(worker, job)
+        {
+            return Some(finding);
+        }
+        let deep_recursion = || resources::deep_recursion(worker, job, self.solution, builds.checked()?);
         Some(match suspect.verdict {
             Verdict::TimeLimit => {
-                self.setup.progress.start("running on, for up to ten times the limit", 0);
+                self.setup.progress.start("running on past the limit", 0);
                 *timings = by_size.iter().map(|run| run.timing.clone()).collect();
                 resources::time(worker, job, self.solution, timings)
             }
-            Verdict::MemoryLimit => {
-                large_array().unwrap_or_else(|| resources::memory(worker, job, self.solution))
-            }
+            Verdict::MemoryLimit => large_array()
+                .or_else(deep_recursion)
+                .unwrap_or_else(|| resources::memory(worker, job, self.solution)),
             Verdict::WrongAnswer => self
                 .observe_outputs(worker, by_size)
                 .unwrap_or_else(|| plain(Kind::WrongAnswer, format!("The answer is wrong: {cause}."))),
             Verdict::NoOutput => {
-                let advice = self.advice_for_no_output(judgement.hint);
+                let advice = judgement.hint.map_or_else(
+                    || "Check that every path prints the answer.".to_owned(),
+                    |hint| format!("Note that {hint}."),
+                );
                 plain(Kind::NoOutput, format!("The program ends without any output. {advice}"))
             }
             Verdict::OutputLimit => {
                 plain(Kind::OutputLimit, format!("The program {cause}. A loop that prints may never end."))
             }
-            _ => large_array().unwrap_or_else(|| {
+            _ => large_array().or_else(deep_recursion).unwrap_or_else(|| {
                 plain(
                     Kind::RuntimeError,
                     format!("The program ends badly: {cause}. It must end with the exit code 0."),
@@ -309,34 +370,29 @@ impl<'a> Investigation<'a> {
         None
     }
 
-    fn advice_for_no_output(&self, hint: Option<&str>) -> String {
-        let text = self.solution.program.source.as_ref().map(|source| source.text()).unwrap_or_default();
-        if text.contains("Writer(")
-            && !text.contains(".close()")
-            && !text.contains(".flush()")
-            && !text.contains("try (")
-        {
-            return "Its writer is never closed or flushed, so what it holds is lost; call close() at the end.".to_owned();
-        }
-        hint.map_or_else(
-            || "Check that every path prints the answer.".to_owned(),
-            |hint| format!("Note that {hint}."),
-        )
+    /// A cause that lies in how the program reads or writes.
+    fn observe_input_and_output(&self, worker: &mut Worker, job: &Job) -> Option<Finding> {
+        let answer = job.read_case(worker).ok()?.answer.unwrap_or_default();
+        job.with_plan(job.plan).evaluate(worker);
+        lost_output::finding(&self.solution.program, &worker.buffers.output, &answer)
+            .or_else(|| trial::failed_read(worker, job, self.solution))
     }
+}
 
-    /// A warning goes before a finding that names no cause. A shadowed name in a program that passes is only style.
-    fn add_warnings(&self, builds: &Builds, suspects: &[Suspect], findings: &mut Vec<Finding>) {
-        let mut warnings = builds.warnings.as_deref().map(compiler::warnings).unwrap_or_default();
-        warnings.retain(|warning| {
-            !findings.iter().any(|known| known.kind == warning.kind && known.location.is_some())
-        });
-        let (shadows, others): (Vec<Finding>, Vec<Finding>) =
-            warnings.into_iter().partition(|warning| warning.kind == Kind::ShadowedVariable);
-        let names_no_cause = |finding: &Finding| {
-            matches!(finding.kind, Kind::RuntimeError | Kind::WrongAnswer | Kind::NoOutput)
-        };
-        let shadows = if suspects.is_empty() { Vec::new() } else { shadows };
-        let at = findings.iter().position(names_no_cause).unwrap_or(findings.len());
-        findings.splice(at..at, others.into_iter().chain(shadows));
-    }
+/// A warning goes first if what was seen bears it out, and last if nothing does.
+fn add_warnings(builds: &Builds, findings: &mut Vec<Finding>) {
+    let mut warnings = builds.warnings.as_deref().map(compiler::warnings).unwrap_or_default();
+    warnings.retain(|warning| {
+        !findings.iter().any(|known| known.kind == warning.kind && known.location.is_some())
+    });
+    let is_borne_out = |warning: &Finding| {
+        findings.iter().any(|known| match known.kind {
+            Kind::SmallEdit => known.location == warning.location,
+            Kind::Varies => warning.kind == Kind::Uninitialised,
+            _ => false,
+        })
+    };
+    let (first, last): (Vec<Finding>, Vec<Finding>) = warnings.into_iter().partition(is_borne_out);
+    findings.splice(..0, first);
+    findings.extend(last);
 }

@@ -49,7 +49,8 @@ kinds! {
     FormatMismatch: "format-mismatch", "format mismatch";
     OperatorPrecedence: "operator-precedence", "operator precedence";
     Unsequenced: "unsequenced", "unsequenced";
-    ShadowedVariable: "shadowed-variable", "shadowed variable";
+    FailedRead: "failed-read", "failed read";
+    SmallEdit: "small-edit", "a small edit";
     Varies: "varying-output", "output that varies";
     Spacing: "spacing", "spacing";
     LetterCase: "letter-case", "letter case";

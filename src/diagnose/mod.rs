@@ -4,13 +4,16 @@ mod answers;
 mod checked;
 mod compiler;
 mod crash;
+mod edit_search;
 mod investigate;
 mod kind;
+mod lost_output;
 mod output;
 mod resources;
 mod sanitizer;
 mod small_input;
 mod subtests;
+mod trial;
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +21,7 @@ use bstr::ByteSlice;
 
 pub use self::answers::ReferenceAnswers;
 pub use self::checked::Builds;
-pub use self::investigate::Investigation;
+pub use self::investigate::{Announce, Investigation};
 pub use self::kind::Kind;
 use crate::compile::Source;
 use crate::disk::{self, parent};
@@ -61,6 +64,8 @@ pub struct Finding {
     pub location: Option<Location>,
     /// The line at `location`, made safe to print.
     pub code: Option<String>,
+    /// That line after an edit with which the tests pass.
+    pub edited_code: Option<String>,
     /// The test on which it showed.
     pub input: Option<PathBuf>,
     /// The report that it was read from.
@@ -89,7 +94,16 @@ pub struct Timing {
 impl Finding {
     fn new(kind: Kind, message: impl Into<String>, location: Option<Location>) -> Self {
         let code = location.as_ref().and_then(Location::source_line);
-        Self { kind, message: message.into(), location, code, input: None, raw: None, is_warning: false }
+        Self {
+            kind,
+            message: message.into(),
+            location,
+            code,
+            edited_code: None,
+            input: None,
+            raw: None,
+            is_warning: false,
+        }
     }
 
     fn is_like(&self, other: &Self) -> bool {

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::kind::Kind;
-use super::{Finding, Location, Timing, crash};
+use super::{Finding, Location, Timing, crash, trial};
 use crate::compile::{LanguageId, Profile, Program};
 use crate::execute::{Limits, MB};
 use crate::job::Job;
@@ -15,6 +15,8 @@ use crate::verdict::{Usage, Verdict};
 use crate::worker::Worker;
 
 const TIME_FACTOR: u32 = 10;
+/// That is cut to this, unless the limit itself is near it.
+const MAX_TIME: Duration = Duration::from_secs(12);
 const MEMORY_FACTOR: u64 = 16;
 /// More than this could bring a laptop to its knees.
 const MAX_MEMORY_MB: u64 = 4096;
@@ -39,24 +41,27 @@ fn then_what(verdict: Verdict) -> &'static str {
 
 /// `timings` are of all cases, smallest first. That of the job's own is brought up to date.
 pub fn time(worker: &mut Worker, job: &Job, solution: &Solution, timings: &mut [Timing]) -> Finding {
-    let limits = Limits { time: solution.limits.time * TIME_FACTOR, ..solution.limits };
+    let time = (solution.limits.time * TIME_FACTOR).min(MAX_TIME).max(solution.limits.time * 2);
+    let sampled = trial::sampled_copy(&solution.program, worker);
+    let is_sampled = sampled.is_some();
+    let plan =
+        trial::plan_with(job, solution, sampled.unwrap_or_else(|| Program::clone(&solution.program)), time);
     let started = Instant::now();
-    let (verdict, usage) = run_with(worker, job, Solution { limits, ..solution.clone() });
+    let run = job.with_plan(&plan).evaluate(worker);
     let on_clock = started.elapsed().as_secs_f64();
+    let (verdict, usage) = (run.result.judgement.verdict, run.result.usage.unwrap_or_default());
     let (limit, taken) = (solution.limits.time.as_secs_f64(), usage.cpu.as_secs_f64());
     if let Some(own) = timings.iter_mut().find(|timing| timing.input == job.input_path()) {
-        (own.time, own.was_stopped) = (
-            if verdict == Verdict::TimeLimit { limits.time } else { usage.cpu },
-            verdict == Verdict::TimeLimit,
-        );
+        (own.time, own.was_stopped) =
+            (if verdict == Verdict::TimeLimit { time } else { usage.cpu }, verdict == Verdict::TimeLimit);
     }
     let message = match verdict {
         Verdict::TimeLimit if taken > 0.0 && taken < limit => format!(
             "It sleeps or waits, and has not ended after {on_clock:.0} s. It may wait for a thread, or for input that never comes."
         ),
         Verdict::TimeLimit => format!(
-            "It does not end even in {} s, ten times the limit. Either a loop never ends, or the algorithm is far too slow.",
-            limits.time.as_secs_f64()
+            "It does not end even in {} s, where the limit is {limit} s. Either a loop never ends, or the algorithm is far too slow.",
+            time.as_secs_f64()
         ),
         _ if taken < limit && on_clock > 2.0 * limit => format!(
             "It takes {on_clock:.1} s by the clock, but the processor was seen to work for less than the limit of {limit} s, so it sleeps or waits. It does end, {}.",
@@ -71,7 +76,17 @@ pub fn time(worker: &mut Worker, job: &Job, solution: &Solution, timings: &mut [
             then_what(verdict)
         ),
     };
-    Finding::new(Kind::TimeLimit, message + &growth(timings).unwrap_or_default(), None)
+    let (location, busy) = trial::busy_line(&solution.program, &run.stderr).unzip();
+    let slowed = if is_sampled && verdict != Verdict::TimeLimit && taken >= limit {
+        " Sampling may have slowed that run."
+    } else {
+        ""
+    };
+    Finding::new(
+        Kind::TimeLimit,
+        message + slowed + &growth(timings).unwrap_or_default() + &busy.unwrap_or_default(),
+        location,
+    )
 }
 
 /// Compares the slowest case that ended with a clearly smaller one.
@@ -137,6 +152,25 @@ fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option
     });
     let stderr = job.with_plan(&plan).evaluate(worker).stderr;
     crash::finding(&solution.program, &stderr, false).filter(|finding| finding.kind == Kind::StackOverflow)
+}
+
+/// Whether it is recursion that takes the memory: the `checked` build then fills a stack as large as the limit.
+pub fn deep_recursion(
+    worker: &mut Worker,
+    job: &Job,
+    solution: &Solution,
+    checked: &Program,
+) -> Option<Finding> {
+    let plan = trial::plan_with(job, solution, checked.clone(), solution.limits.time * 2);
+    let stderr = job.with_plan(&plan).evaluate(worker).stderr;
+    let finding =
+        crash::finding(checked, &stderr, false).filter(|finding| finding.kind == Kind::StackOverflow)?;
+    let message = format!(
+        "The memory is stack: in the checked build, this recursion fills all {} MB. Each call keeps its local variables, \
+         so make those smaller or global, or use a loop.",
+        solution.limits.memory_mb
+    );
+    Some(Finding { message, ..finding })
 }
 
 /// The largest global array, if it is past the limit by itself. `nm` comes with every C compiler.

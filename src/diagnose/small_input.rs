@@ -1,6 +1,7 @@
 //! From a failing test to a small input that fails in the same way.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::investigate::{Investigation, Suspect};
 use super::{DebugResult, Finding, Kind, crash, subtests};
@@ -11,28 +12,34 @@ use crate::verdict::{Judgement, Verdict};
 
 const NEEDS_REFERENCE: &str = "to shrink the failing test, add --reference FILE; USACO's published solution or a brute force can serve as one";
 
+/// From the solution's first case on.
+const TIME_TO_SHRINK: Duration = Duration::from_secs(20);
 const SHORT_INPUT_BYTES: usize = 100;
 const NOT_LEARNT: &str = "the failing test was not shrunk, since the input format could not be learnt";
 
 impl<'a> Investigation<'a> {
     /// Adds the format, the first failing sub-test and the small input to the result, as far as they can be had.
-    pub(super) fn make_small(&self, suspect: &Suspect<'a>, result: &mut DebugResult) -> anyhow::Result<()> {
+    pub(super) fn make_small(
+        &self,
+        engine: &mut Engine,
+        suspect: &Suspect<'a>,
+        result: &mut DebugResult,
+    ) -> anyhow::Result<()> {
         let job = suspect.job;
         let case = job.read_case(&mut self.setup.workers.worker())?;
         // An input that is short, or a failure whose cause is known, needs no advice on how to shrink it.
         let wants_advice = case.input.len() > SHORT_INPUT_BYTES;
         let has_cause =
             result.findings.iter().any(|finding| !finding.is_warning && finding.kind != Kind::WrongAnswer);
-        let mut engine = Engine::like(&job, self.setup)?;
         if engine.tester.built_in.is_some() {
             engine.tester.reference = None;
             result.small_input = self
-                .shrink(&engine, suspect, case, &mut result.notes)
+                .shrink(engine, suspect, case, &mut result.notes)
                 .map(|found| ("on a small input".to_owned(), found));
             return Ok(());
         }
 
-        let faults = self.study(&mut engine, &job, &case);
+        let faults = self.study(engine, &job, &case);
         let unused = faults.reference.map(|fault| format!("{fault}; so it was not used"));
         result.notes.extend(unused.filter(|note| !result.notes.contains(note)));
         if faults.validator.is_some() {
@@ -52,7 +59,7 @@ impl<'a> Investigation<'a> {
             |format| subtests::isolate(format, &engine.tests, &engine.tester, &case, self.setup.workers);
         let isolated = engine.format.as_deref().and_then(isolate);
         let start = isolated.as_ref().map_or(case, |isolated| isolated.failure.case.clone());
-        let shrunk = self.shrink(&engine, suspect, start.clone(), &mut result.notes);
+        let shrunk = self.shrink(engine, suspect, start.clone(), &mut result.notes);
         if shrunk.is_none()
             && self.setup.tools.reference.is_none()
             && suspect.is_wrong_answer()
@@ -128,7 +135,7 @@ impl<'a> Investigation<'a> {
                 .is_some_and(|found| found.is_like(finding)),
             None => failure.verdict() == suspect.verdict && failure.evaluation.judgement.message == message,
         };
-        let mut found = own.shrink(first, &is_same, Some(self.deadline), false);
+        let mut found = own.shrink(first, &is_same, Some(self.started + TIME_TO_SHRINK), false);
         if !by_answers {
             self.restate_crash(tester, suspect, &mut found.failure);
         }

@@ -9,7 +9,7 @@ use super::json::{Json, Record};
 use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, table, wrapped};
 use super::{Verbosity, judgement, stress};
-use crate::diagnose::{DebugResult, Finding, Kind, Timing};
+use crate::diagnose::{Announce, DebugResult, Finding, Kind, Timing};
 use crate::text::{count, path_text, show, with_commas};
 use crate::verdict::{CaseResult, Status, Tally, Verdict};
 
@@ -127,6 +127,9 @@ fn draw_finding(
     writeln!(out, "{}: {}{input}", paint(BOLD, place), paint(colour.bold(), finding.kind.title()))?;
     if let (Some(location), Some(code)) = (&finding.location, &finding.code) {
         writeln!(out, "  {} {code}", paint(DIM, format_args!("{} |", location.line)))?;
+        if let Some(edited) = &finding.edited_code {
+            writeln!(out, "  {} {edited}", paint(DIM, format_args!("{} >", location.line)))?;
+        }
     }
     write!(out, "{}", wrapped(&finding.message, "  ", width))?;
 
@@ -145,7 +148,21 @@ fn draw_finding(
     Ok(())
 }
 
+/// Someone who waits at a terminal gets the findings in a line each, ahead of the report.
+impl Announce for super::Console {
+    fn so_far(&self, findings: &[Finding]) {
+        for finding in findings.iter().filter(|_| std::io::IsTerminal::is_terminal(&io::stderr())) {
+            self.inform(format_args!("so far: {}", finding.message));
+        }
+    }
+}
+
+/// A test that was stopped has no time of its own, so it is left out.
 fn draw_timings(out: &mut impl Write, timings: &[Timing]) -> io::Result<()> {
+    let timings: Vec<&Timing> = timings.iter().filter(|timing| !timing.was_stopped).collect();
+    if timings.len() < 2 {
+        return Ok(());
+    }
     let longest = timings.iter().map(|timing| timing.time.as_secs_f64()).fold(f64::MIN_POSITIVE, f64::max);
     let mut rows =
         vec![["test", "bytes", "first line", "time", ""].map(|title| paint(DIM, title).to_string()).to_vec()];
@@ -155,7 +172,7 @@ fn draw_timings(out: &mut impl Write, timings: &[Timing]) -> io::Result<()> {
             show(timing.input.file_name().unwrap_or_default()),
             with_commas(timing.bytes as i64),
             timing.first_line.clone(),
-            format!("{}{seconds:.2} s", if timing.was_stopped { "over " } else { "" }),
+            format!("{seconds:.2} s"),
             "#".repeat((seconds / longest * BAR_WIDTH).round() as usize),
         ]);
     }
@@ -198,6 +215,7 @@ fn finding_json(result: &DebugResult, finding: &Finding) -> Value {
     json!({
         "file": file.map(|file| path_text(file)),
         "line": finding.location.as_ref().map(|location| location.line),
+        "edited_line": finding.edited_code,
         "kind": finding.kind.word(),
         "message": finding.message,
         "input": finding.input.as_deref().map(path_text),

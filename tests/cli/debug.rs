@@ -99,7 +99,8 @@ fn a_time_out_is_run_on_and_memory_is_measured() {
     let ran = tree.write("slow.py", spin.replace("SECONDS", "0.5")).run("debug t -s slow.py -t 0.2").exits(1);
     ran.says("with more time it ends after 0.5 s")
         .says("answer is then right")
-        .says("2.in  6      20 22       over 0.2");
+        .says("slow.py:2")
+        .omits("over 0.2");
     tree.write("endless.py", spin.replace("SECONDS", "99"))
         .run("debug t/1.in -s endless.py -t 0.1")
         .exits(1)
@@ -132,4 +133,32 @@ fn a_built_in_problem_is_shrunk_without_a_reference() {
         tree.json(&format!("debug . -s {}", fixture("lamps/at-most-c.c"))).exits(1).document()["input_text"],
         "10\n1\n-1\n-1\n"
     );
+}
+
+#[test]
+fn an_edit_is_shown_with_its_line_before_and_after_and_only_if_every_test_passes() {
+    needs!(PYTHON);
+    let tree = Tree::sums();
+    tree.write("s.py", "a, b = map(int, input().split())\nprint(a - b)\n");
+    let ran = tree.run("debug t -s s.py").exits(1).says("2 | print(a - b)").says("2 > print(a + b)");
+    ran.says("With `+` in place of `-` on line 2, all 2 tests pass").says("show little");
+    tree.write("t/3.in", "5 5\n").write("t/3.ans", "777\n");
+    assert_eq!(tree.json("debug t -s s.py").exits(1).document()["findings"][0]["kind"], "wrong-answer");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_time_out_names_its_busy_line_and_a_failed_read_its_own() {
+    needs!(PYTHON, "g++");
+    let tree = Tree::new(&[("t/1.in", "5000000000\n"), ("t/1.ans", "1\n")]);
+    tree.write("slow.py", "seen = list(range(10**5))\nwhile True:\n    if -1 in seen:\n        break\n");
+    let start = "#include <iostream>\nint main() {\n";
+    tree.write("slow.cpp", format!("{start}  volatile unsigned n = 0;\n  while (n != 1) n += 2;\n}}\n"));
+    tree.write("narrow.cpp", format!("{start}  int n;\n  std::cin >> n;\n  std::cout << n << '\\n';\n}}\n"));
+    for (source, kind, line) in
+        [("slow.py", "time-limit", 3), ("slow.cpp", "time-limit", 4), ("narrow.cpp", "failed-read", 4)]
+    {
+        let first = &tree.json(&format!("debug t -s {source} -t 0.2")).exits(1).document()["findings"][0];
+        assert_eq!((&first["kind"], &first["line"]), (&kind.into(), &line.into()), "{first}");
+    }
 }
