@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::cache::{self, BuildDir, CacheEntry};
 use super::command::split;
 use super::dependencies::{self, CommandFiles, DEPENDENCIES};
-use super::identity::identify;
+use super::identity::{identify, targets_msvc};
 use super::language::{Language, LanguageId, fill, tool_name};
 use super::precompile::{self, Precompiler, can_use_header};
 use super::profile::Profile;
@@ -91,7 +91,7 @@ impl<'a> Compilation<'a> {
         let mut further_arguments =
             split(&format!("{} {}", profile.further_flags(language.id), language.list_files))?;
         if profile != Profile::Warnings {
-            further_arguments.extend(link_flags(language.id, stack_mb, identity.contains("msvc")));
+            further_arguments.extend(link_flags(language.id, stack_mb, targets_msvc(&identity)));
         }
         let mut own_headers = None;
         if language.id == LanguageId::Cpp
@@ -157,6 +157,8 @@ impl<'a> Compilation<'a> {
         if self.is_javac() && attempt.has_failed_with(&["cannot find symbol", "does not exist"]) {
             attempt =
                 self.attempt(executor, &["-sourcepath".into(), java::source_root(self.source).into()])?;
+        } else if lacks_assert(&attempt.messages) && self.source.bytes.contains_str("bits/stdc++.h") {
+            attempt = self.attempt(executor, &["-include".into(), "cassert".into()])?;
         } else if !self.helpers.is_empty()
             && attempt.has_failed_with(&["ndefined", "No such file", "not found"])
         {
@@ -365,6 +367,11 @@ impl<'a> Compilation<'a> {
             return anyhow!("the compiler found no room on the disk, in the cache or the temporary folder")
                 .into();
         }
+        if let Some(advice) =
+            toolchain::fault_in(&attempt.messages.to_str_lossy(), tool_name(self.compiler.words[0].as_ref()))
+        {
+            return anyhow!(advice).into();
+        }
         let has_ended = matches!(attempt.result.termination, Termination::Exited(_));
         let cause = if has_ended { "does not compile" } else { "could not be compiled to the end" };
         let name = show(self.source.path.file_name().unwrap_or_default());
@@ -393,6 +400,11 @@ impl CompilerRun {
     fn has_failed_with(&self, words: &[&str]) -> bool {
         self.has_failed() && words.iter().any(|word| self.messages.contains_str(word))
     }
+}
+
+/// The grader's `<bits/stdc++.h>` has `<cassert>` in it, and that of GCC 16 has not.
+fn lacks_assert(messages: &[u8]) -> bool {
+    messages.lines().any(|line| line.contains_str("assert") && line.contains_str("was not declared"))
 }
 
 fn may_lose_stderr(source: &str) -> bool {

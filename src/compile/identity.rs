@@ -50,6 +50,13 @@ fn examine(compiler: &Path, language: LanguageId, folder: &Path) -> String {
     identity
 }
 
+/// Whether the compiler says that it links as Microsoft's does. The variables in `identity` may name that too.
+pub fn targets_msvc(identity: &str) -> bool {
+    identity.lines().any(|line| {
+        ["Target: ", "host: "].iter().any(|start| line.starts_with(start)) && line.contains("msvc")
+    })
+}
+
 fn reply(command: &mut Command) -> String {
     let printed = command.output().map(|output| output.stdout).unwrap_or_default();
     format!(" {}", String::from_utf8_lossy(&printed))
@@ -75,4 +82,17 @@ fn follow_wrappers(program: &Path, folder: &Path, depth: usize, files: &mut Vec<
         }
     }
     is_indirect
+}
+
+#[cfg(test)]
+mod tests {
+    use super::targets_msvc;
+
+    #[test]
+    fn only_the_compiler_s_own_words_say_what_it_links_with() {
+        let variables = r#"[None, Some("stable-x86_64-pc-windows-msvc")]"#;
+        assert!(!targets_msvc(&format!("{variables} g++.exe (MinGW-W64) 14.2.0\r\n")));
+        assert!(targets_msvc("[None] clang version 18.1.8\r\nTarget: x86_64-pc-windows-msvc\r\n"));
+        assert!(targets_msvc("[None] rustc 1.90.0\nhost: x86_64-pc-windows-msvc\n"));
+    }
 }

@@ -54,7 +54,8 @@ pub fn classes(source: &str) -> Classes {
     let tokens = TOKEN.find_iter(source).map(|token| token.as_str());
     let tokens: Vec<&str> = tokens.filter(|token| !token.starts_with(['/', '"', '\''])).collect();
     let (mut package, mut public) = (String::new(), None);
-    let mut mains: Vec<String> = Vec::new();
+    // Each with whether it is static, which it need not be from JDK 25 on.
+    let mut mains: Vec<(String, bool)> = Vec::new();
     // For each open brace, the class whose body it begins.
     let mut nesting: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public, mut is_static) = (None, false, false);
@@ -69,9 +70,9 @@ pub fn classes(source: &str) -> Classes {
                     public = public.or(declared);
                 }
             }
-            ["void", "main", "(", ..] if is_static => {
-                mains
-                    .extend(nesting.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")));
+            ["void", "main", "(", ..] if !nesting.is_empty() => {
+                let names: Option<Vec<&str>> = nesting.iter().copied().collect();
+                mains.extend(names.map(|names| (names.join("$"), is_static)));
             }
             [mark @ ("{" | "}" | ";"), ..] => {
                 match mark {
@@ -84,10 +85,12 @@ pub fn classes(source: &str) -> Classes {
             _ => {}
         }
     }
-    let main = mains.iter().min_by_key(|name| (Some(name.as_str()) != public, name.contains('$')));
+    let main = mains
+        .iter()
+        .min_by_key(|(name, is_static)| (!is_static, Some(name.as_str()) != public, name.contains('$')));
     Classes {
         public: public.map(str::to_owned),
-        main: main.map(String::as_str).or(public).map(|name| package + name),
+        main: main.map(|(name, _)| name.as_str()).or(public).map(|name| package + name),
     }
 }
 
@@ -111,5 +114,7 @@ mod tests {
         let of = |source: String| classes(&source).main.unwrap();
         assert_eq!(of(format!("class A {{ {main} }} public class B {{ {main} }}")), "B");
         assert_eq!(of(format!("public class A {{ static class B {{ {main} }} }}")), "A$B");
+        assert_eq!(of("class A { void main() {} }".to_owned()), "A");
+        assert_eq!(of(format!("public class A {{ void main() {{}} }} class B {{ {main} }}")), "B");
     }
 }

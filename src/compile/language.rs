@@ -64,6 +64,12 @@ impl Language {
     }
 }
 
+/// A MinGW that has threads links them unasked, and an old one refuses `-pthread`.
+const CPP_COMPILE: &str = if cfg!(windows) {
+    "g++ -O2 -std=c++17 {source} -o {binary}"
+} else {
+    "g++ -O2 -std=c++17 -pthread {source} -o {binary}"
+};
 const JAVA_COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Duser.language=en -encoding UTF-8 -cp {dir} -d {dir} {source}";
 /// The old generation is given nearly all the heap, so that one array can fill it.
 const JAVA_RUN: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC -XX:NewRatio=15 -XX:-UsePerfData \
@@ -80,12 +86,7 @@ fn table() -> Vec<Language> {
         },
         Language {
             list_files: "-MD -MF {deps}",
-            ..Language::row(
-                Cpp,
-                "cpp",
-                "cpp cc cxx c++ C",
-                "g++ -O2 -std=c++17 -pthread {source} -o {binary}",
-            )
+            ..Language::row(Cpp, "cpp", "cpp cc cxx c++ C", CPP_COMPILE)
         },
         Language {
             interpreters: &["java"],

@@ -43,7 +43,9 @@ impl StartUp {
         let set = invocation.environment.iter().rfind(|(variable, _)| variable == "PYTHONPATH");
         let own = set.map(|(_, value)| value.clone()).or_else(|| std::env::var_os("PYTHONPATH"));
         let folders = [self.0.clone()].into_iter().chain(own.iter().flat_map(std::env::split_paths));
-        let variables: [(&str, OsString); 2] = [
+        let variables: [(&str, OsString); 3] = [
+            // From 3.13 on, FORCE_COLOR would colour the tracebacks that `debug` reads.
+            ("PYTHON_COLORS", "0".into()),
             ("PYTHONPATH", std::env::join_paths(folders).unwrap_or_default()),
             ("COWBATCH_SOURCE_FOLDER", parent(&source.path).into()),
         ];

@@ -30,6 +30,26 @@ pub fn locate(program: &Path, folder: &Path) -> Result<PathBuf> {
     }
 }
 
+/// What to do, if a compiler's messages show that the fault is its own and not the source's.
+pub fn fault_in(messages: &str, tool: &str) -> Option<String> {
+    const STUBS: [&str; 3] = [
+        "xcode-select: note:",
+        "xcrun: error: invalid active developer path",
+        "Unable to locate a Java Runtime",
+    ];
+    let fault = match messages {
+        _ if STUBS.iter().any(|words| messages.contains(words)) => {
+            format!("`{tool}` is only the system's stub")
+        }
+        _ if messages.contains("cannot find -lpthread") => "this old MinGW has no threads".to_owned(),
+        _ if messages.contains("8.1.0") && messages.contains("fs_path.h") => {
+            "MinGW-w64 8.1 cannot compile its own <bits/stdc++.h> as C++17".to_owned()
+        }
+        _ => return None,
+    };
+    Some(fault + &how_to_install(tool))
+}
+
 fn how_to_install(tool: &str) -> String {
     let [windows, macos, linux] = match tool {
         "gcc" | "g++" => [
@@ -144,4 +164,25 @@ pub fn script_text(program: &Path) -> Option<String> {
     }
     let bytes = disk::read(program).ok()?;
     if bytes.starts_with(b"#!") { Some(bytes.to_str_lossy().into_owned()) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fault_in;
+
+    #[test]
+    fn a_stub_or_a_broken_compiler_is_not_the_source_s_fault() {
+        for (messages, tool) in [
+            ("xcode-select: note: No developer tools were found, requesting install.", "g++"),
+            ("The operation couldn’t be completed. Unable to locate a Java Runtime.", "javac"),
+            ("ld.exe: cannot find -lpthread", "g++"),
+            ("x86_64-w64-mingw32/8.1.0/include/c++/bits/fs_path.h:237:47: error: no match", "g++"),
+        ] {
+            assert!(
+                fault_in(messages, tool).is_some_and(|advice| advice.contains("install it with")),
+                "{messages}"
+            );
+        }
+        assert_eq!(fault_in("a.cpp:3:1: error: expected ';'", "g++"), None);
+    }
 }

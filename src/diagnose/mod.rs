@@ -128,13 +128,22 @@ impl Location {
     /// The first `PATH:LINE` in one line of a tool's report that is in the user's code.
     fn in_report_line(source: &Source, text: &str) -> Option<Self> {
         let folder = parent(&source.path).to_str()?;
-        let rest = &text[text.find(folder)?..];
+        let Some(start) = text.find(folder) else { return Self::by_base_name(source, text) };
+        let rest = &text[start..];
         let is_line_number = |&(at, _): &(usize, &str)| {
             at > folder.len() && rest[at + 1..].starts_with(|digit: char| digit.is_ascii_digit())
         };
         let (end, _) = rest.match_indices(':').find(is_line_number)?;
         let line = rest[end + 1..].split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()?;
         Self::in_user_code(source, Path::new(&rest[..end]), line).filter(|found| found.file.is_file())
+    }
+
+    /// On macOS a sanitizer's frames come from `atos`, which gives only the file's name.
+    fn by_base_name(source: &Source, frame: &str) -> Option<Self> {
+        let (name, place) = frame.split_whitespace().next_back()?.split_once(':')?;
+        let is_own = frame.trim_start().starts_with('#') && source.path.file_name()? == name;
+        let line = place.split(':').next()?.parse().ok().filter(|_| is_own)?;
+        Some(Self { file: source.given_path.clone(), line })
     }
 
     fn source_line(&self) -> Option<String> {
@@ -154,4 +163,18 @@ fn most_frequent(locations: &[Location]) -> Option<Location> {
 /// Words of a program or a tool, fit for a message.
 fn excerpt_of(text: &str) -> String {
     clip(text.trim().as_bytes(), 160)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_with_only_the_file_s_name_is_the_user_s() {
+        let source =
+            Source { path: "/code/paint.cpp".into(), given_path: "paint.cpp".into(), bytes: Vec::new() };
+        let line = |frame: &str| Location::in_report_line(&source, frame).map(|location| location.line);
+        assert_eq!(line("    #1 0x100003f2c in main paint.cpp:12"), Some(12));
+        assert_eq!(line("    #0 0x100003e10 in std::sort sort.h:12"), None);
+    }
 }

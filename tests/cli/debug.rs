@@ -44,6 +44,12 @@ fn the_line_is_named_with_clang_and_its_own_library() {
         "cowbatch.toml",
         "languages.cpp.compile = 'clang++ -stdlib=libc++ -O2 -std=c++17 {source} -o {binary}'",
     );
+    let sum = "long long a, b; cin >> a >> b; vector<int> all{a, b}; cout << __gcd(all[0] + all[1], 0) + __lg(1) << endl;";
+    tree.write(
+        "as-on-grader.cpp",
+        format!("#include <bits/stdc++.h>\nusing namespace std;\nint main() {{ {sum} }}\n"),
+    );
+    tree.json("run t -s as-on-grader.cpp --out-dir out").passes(2);
     lines_are_named(&tree, |name| name.ends_with(".cpp"));
 }
 

@@ -89,9 +89,9 @@ fn output_and_input_past_the_pipe_buffer_are_no_time_out() {
 fn a_crash_names_its_signal_or_exit_code_and_shows_bounded_stderr() {
     let tree = Tree::sums();
     tree.script("signal", "kill -SEGV $$").run("run t -s signal").exits(1).says("killed by SIGSEGV");
-    let ran = tree.script("code", "seq 1000000 >&2; exit 7").run("run t/1.in -s code").exits(1);
+    let ran = tree.script("code", "seq 999999 >&2; exit 7").run("run t/1.in -s code").exits(1);
     assert!(ran.out.lines().count() < 30);
-    ran.says("exit code 7").says("stderr:\n    1\n").says("    1000000\n");
+    ran.says("exit code 7").says("stderr:\n    1\n").says("    999999\n");
 }
 
 #[test]

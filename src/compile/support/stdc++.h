@@ -86,3 +86,14 @@
 #include <ranges>
 #include <span>
 #endif
+
+#ifdef _LIBCPP_VERSION
+// The grader's g++ only warns of narrowing from a variable, and its library has these two.
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+namespace std {
+template <class Number> Number cowbatch_gcd(Number a, Number b) { return b == 0 ? a : cowbatch_gcd<Number>(b, a % b); }
+constexpr int cowbatch_lg(unsigned long long number) { return 63 - __builtin_clzll(number); }
+}
+#define __gcd cowbatch_gcd
+#define __lg cowbatch_lg
+#endif

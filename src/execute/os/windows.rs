@@ -60,6 +60,11 @@ pub fn crash_name(code: i32) -> String {
     format!("crashed with {} ({code:#010x})", known.map_or("an exception", |(_, name)| name))
 }
 
+/// `ERROR_SYSTEM_INTEGRITY_POLICY_VIOLATION`.
+const BLOCKED_BY_POLICY: i32 = 4551;
+const BLOCKED_ADVICE: &str = "; Smart App Control, or a school's policy, blocks programs that were just compiled. \
+    Ask whoever manages this computer, or work in WSL";
+
 pub fn stack_flag(megabytes: u64, is_msvc: bool) -> Option<String> {
     let bytes = megabytes.min(MAX_STACK_MB) << 20;
     Some(if is_msvc { format!("/STACK:{bytes}") } else { format!("-Wl,--stack,{bytes}") })
@@ -113,7 +118,10 @@ impl Spawner {
         // It starts suspended, so that it can start nothing before it is in the job.
         command.creation_flags(threading::CREATE_SUSPENDED | threading::CREATE_NEW_PROCESS_GROUP);
         let program = &request.invocation.words[0];
-        let mut child = command.spawn().with_context(|| format!("cannot run {}", show(program)))?;
+        let mut child = command.spawn().map_err(|cause| {
+            let advice = if cause.raw_os_error() == Some(BLOCKED_BY_POLICY) { BLOCKED_ADVICE } else { "" };
+            anyhow::Error::new(cause).context(format!("cannot run {}{advice}", show(program)))
+        })?;
         drop(command);
         if let Err(error) = job.start(&child) {
             let _ = child.kill();
