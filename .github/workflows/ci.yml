@@ -22,7 +22,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: cargo test --locked
 
   build:
@@ -31,7 +31,7 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, name: cowbatch-linux }
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl, name: cowbatch-linux }
           - { os: macos-latest, target: aarch64-apple-darwin, name: cowbatch-macos }
           - { os: macos-latest, target: x86_64-apple-darwin, name: cowbatch-macos-intel }
           # With the C runtime linked in, the file runs on a Windows that has nothing installed.
@@ -47,12 +47,12 @@ jobs:
       SUFFIX: ${{ matrix.suffix }}
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: |
           rustup target add "$TARGET"
           cargo build --release --locked --target "$TARGET"
           cp "target/$TARGET/release/cowbatch$SUFFIX" "$NAME"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.name }}
           path: ${{ matrix.name }}
@@ -63,7 +63,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: binaries
           merge-multiple: true
