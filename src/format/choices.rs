@@ -143,7 +143,7 @@ impl<'a> Choices<'a> {
         let (grammar, mut sizes) = (self.grammar, Vec::<Priced<Count>>::new());
         for owner in grammar.enclosing(self.group) {
             let mut has_unused = false;
-            for field in grammar.fields_of(owner) {
+            for field in grammar.fields_of(owner).filter(|&field| !grammar.is_choice(field)) {
                 let Some(is_constant) = self.is_constant_size(field) else { continue };
                 let is_steady = is_constant && !self.is_guess && owner == ROOT;
                 let own_cost =
@@ -163,7 +163,9 @@ impl<'a> Choices<'a> {
             }
         }
         sizes.truncate(FORMULAS.len() * MAX_SIZES);
-        for field in grammar.field_ids().filter(|&field| !grammar.is_hidden(field)) {
+        for field in
+            grammar.field_ids().filter(|&field| !grammar.is_hidden(field) && !grammar.is_choice(field))
+        {
             let other = grammar.group_of(field);
             if other != self.group
                 && grammar.are_parallel(other, self.group)

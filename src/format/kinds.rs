@@ -99,7 +99,8 @@ fn possible_lengths(grammar: &Grammar, field: FieldId) -> Vec<(FieldId, Formula)
     let is_visible = |&other: &FieldId| {
         grammar.group_of(other) == grammar.group_of(field) || grammar.is_over(other, field)
     };
-    let mut before: Vec<FieldId> = (0..field).filter(is_visible).collect();
+    let mut before: Vec<FieldId> =
+        (0..field).filter(is_visible).filter(|&other| !grammar.is_choice(other)).collect();
     // Where N and M are always equal, a grid has N rows of M letters.
     before.sort_by_key(|&other| grammar.fields[other].is_size);
     let formulas = [Formula::Same, Formula::OneLess, Formula::OneMore, Formula::Twice];

@@ -128,7 +128,11 @@ impl Format {
             return None;
         }
         let can_count = |&size: &FieldId| {
-            grammar.is_over(size, field) && self.domains[size].max <= MAX_INDEX && self.domains[size].min >= 0
+            grammar.is_over(size, field)
+                && !grammar.is_choice(size)
+                && grammar.is_integer(size)
+                && self.domains[size].max <= MAX_INDEX
+                && self.domains[size].min >= 0
         };
         let mut best: Option<(f64, FieldId)> = None;
         for size in self.upper_bounds(field).filter(can_count) {
