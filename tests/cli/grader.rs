@@ -70,7 +70,9 @@ fn a_checker_that_gives_part_of_the_score_is_no_pass() {
         ("import sys; sys.stderr.write('points 0.5')", "wrong-answer"),
         ("import sys; sys.stderr.write('points 1'); sys.exit(7)", "error"),
     ] {
-        tree.write("checker.py", source).json("run t/1.in -c 'echo 3' --checker checker.py").gives(verdict);
+        let start = "import sys\nsaid = open(sys.argv[2]).read().split()\nif said != ['4']: sys.exit(said != ['3'])\n";
+        tree.write("checker.py", format!("{start}{source}"));
+        tree.json("run t/1.in -c 'echo 4' --checker checker.py").gives(verdict);
     }
 }
 
