@@ -120,6 +120,9 @@ impl<'a> Investigation<'a> {
 
     /// For a wrong answer whose line is not known yet.
     fn try_edits(&self, engine: &Engine, by_size: &[&CaseRun], result: &mut DebugResult) {
+        // A case with no answer cannot be said to pass.
+        let by_size: Vec<&CaseRun> =
+            by_size.iter().copied().filter(|run| run.verdict() != Verdict::Solved).collect();
         let is_wrong = |run: &&CaseRun| matches!(run.verdict(), Verdict::WrongAnswer | Verdict::NoOutput);
         let has_line = |finding: &Finding| {
             finding.location.is_some() && !finding.is_warning && finding.kind != Kind::TimeLimit

@@ -6,6 +6,7 @@ mod lexer;
 mod sites;
 mod table;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub use self::instrument::{Switchboard, traced};
@@ -18,6 +19,8 @@ pub struct Code<'a> {
     text: &'a str,
     language: LanguageId,
     tokens: Vec<Token<'a>>,
+    /// The names that get a value somewhere, or are indexed.
+    variables: HashSet<&'a str>,
 }
 
 impl<'a> Code<'a> {
@@ -26,7 +29,11 @@ impl<'a> Code<'a> {
         if matches!(language, LanguageId::Rust | LanguageId::Other) {
             return None;
         }
-        Some(Self { text, language, tokens: lexer::tokens(text, language == LanguageId::Python) })
+        let tokens = lexer::tokens(text, language == LanguageId::Python);
+        let mut code = Self { text, language, tokens, variables: HashSet::new() };
+        code.variables =
+            (0..code.tokens.len()).filter(|&at| code.shows_variable(at)).map(|at| code.at(at)).collect();
+        Some(code)
     }
 
     /// The whole source with the edit.

@@ -155,9 +155,12 @@ impl Code<'_> {
             && (after != "(" || !TYPES.contains(&before))
     }
 
+    pub(super) fn shows_variable(&self, at: usize) -> bool {
+        self.is_set(at) || (self.is_word(at) && self.at(at + 1) == "[")
+    }
+
     fn is_variable(&self, name: &str) -> bool {
-        (0..self.tokens.len().min(MAX_TOKENS))
-            .any(|at| self.at(at) == name && (self.is_set(at) || self.at(at + 1) == "["))
+        self.variables.contains(name)
     }
 
     /// The index after a name with its indexes, calls and members.
