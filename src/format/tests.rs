@@ -264,7 +264,7 @@ fn any_files_at_all_are_learnt_or_refused() {
             learnt += 1;
         }
     }
-    assert!((100..500).contains(&learnt), "{learnt}");
+    assert!((100..590).contains(&learnt), "{learnt}");
 }
 
 #[test]

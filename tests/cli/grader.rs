@@ -68,7 +68,7 @@ fn a_checker_that_gives_part_of_the_score_is_no_pass() {
         ("print(0.5)", "wrong-answer"),
         ("import sys; sys.stderr.write('partially correct (0)')", "wrong-answer"),
         ("import sys; sys.stderr.write('points 0.5')", "wrong-answer"),
-        ("import sys; sys.stderr.write('points 1'); sys.exit(7)", "error"),
+        ("import sys; sys.stderr.write('points 1'); sys.exit(7)", "wrong-answer"),
     ] {
         let start = "import sys\nsaid = open(sys.argv[2]).read().split()\nif said != ['4']: sys.exit(said != ['3'])\n";
         tree.write("checker.py", format!("{start}{source}"));
