@@ -37,10 +37,12 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
 const USACO_STANDARD: &str = "-std=c++17";
 const LIBCXX_CHECKS: &str = "libcxx-checks.h";
 const KEEP_STDERR: &str = "keep-stderr.h";
+const OWN_CHECKS: &str = "own-checks.h";
 const TRIAL: &str = "trial.h";
 /// A trial may have hundreds of errors, and each has to be seen.
 const TRIAL_MESSAGE_BYTES: usize = 16 << 20;
-const OWN_HEADERS: [(&str, &str); 4] = [
+const OWN_HEADERS: [(&str, &str); 5] = [
+    (OWN_CHECKS, include_str!("support/own-checks.h")),
     (TRIAL, include_str!("support/trial.h")),
     (KEEP_STDERR, include_str!("support/keep-stderr.h")),
     ("bits/stdc++.h", include_str!("support/stdc++.h")),
@@ -280,6 +282,26 @@ impl<'a> Compilation<'a> {
         flags
     }
 
+    /// The flags that only builds for `debug` need, and that no precompiled header shares.
+    fn support_flags(&self) -> Vec<OsString> {
+        let Some((folder, _)) = &self.own_headers else { return Vec::new() };
+        let mut flags: Vec<OsString> = Vec::new();
+        let headers = [
+            (KEEP_STDERR, self.profile.is_checked() && may_lose_stderr(&self.source.text())),
+            (OWN_CHECKS, self.profile.has_own_checks()),
+            (TRIAL, self.profile.is_trial() && self.source.bytes.contains_str("cowbatch_")),
+        ];
+        for (header, is_needed) in headers {
+            if is_needed {
+                flags.extend(["-include".into(), folder.join(header).into()]);
+            }
+        }
+        if self.profile.is_trial() {
+            flags.extend(["-iquote".into(), parent(&self.source.path).into()]);
+        }
+        flags
+    }
+
     /// Runs the compiler, with `more` arguments just before the source.
     fn attempt(&self, executor: &mut Executor, more: &[OsString]) -> Result<CompilerRun> {
         let draft = cache::draft()?;
@@ -309,18 +331,7 @@ impl<'a> Compilation<'a> {
             invocation.words.push(fill(word, &values));
         }
         invocation.words.extend(self.header_flags());
-        if let Some((folder, _)) = &self.own_headers
-            && self.profile.is_checked()
-            && may_lose_stderr(&self.source.text())
-        {
-            invocation.words.extend(["-include".into(), folder.join(KEEP_STDERR).into()]);
-        }
-        if let Some((folder, _)) = self.own_headers.as_ref().filter(|_| self.profile.is_trial()) {
-            invocation.words.extend(["-iquote".into(), parent(&self.source.path).into()]);
-            if self.source.bytes.contains_str("cowbatch_") {
-                invocation.words.extend(["-include".into(), folder.join(TRIAL).into()]);
-            }
-        }
+        invocation.words.extend(self.support_flags());
         if self.profile == Profile::Warnings {
             invocation.environment.push(("LC_ALL".into(), "C".into()));
         }

@@ -13,7 +13,11 @@ pub enum Profile {
     Checked,
     /// Without those checks of the library that make a binary search or a heap slow.
     CheckedFast,
-    /// For a compiler that has no sanitizers.
+    /// For a GCC without the sanitizers' libraries: its checks for undefined behaviour call `own-checks.h`.
+    OwnHandlers,
+    /// For any other such compiler: those checks trap, which tells the line but not the cause.
+    Trapping,
+    /// With only the checks of the standard library.
     Unsanitized,
     /// A changed copy of the source, as on the grader. Like the next, it stays out of the cache.
     Trial,
@@ -23,6 +27,11 @@ pub enum Profile {
 
 const DEBUG_INFO: &str = "-g -O0 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -Wno-error";
 const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all";
+/// `-Xpreprocessor` takes the flag past the driver, which would link the missing library for it.
+const OWN_HANDLERS: &str =
+    "-Xpreprocessor -fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,bounds,return";
+const TRAPS: &str =
+    "-fsanitize=undefined -fno-sanitize=integer-divide-by-zero -fsanitize-undefined-trap-on-error";
 const ALL_LIBRARY_CHECKS: &str = "-D_GLIBCXX_DEBUG -D_GLIBCXX_ASSERTIONS";
 const FAST_LIBRARY_CHECKS: &str = "-D_GLIBCXX_ASSERTIONS";
 const RUST_CHECKS: &str = "-g -C overflow-checks=on -C debug-assertions=on";
@@ -43,6 +52,8 @@ impl Profile {
         match (self, language) {
             (Self::Checked, C | Cpp) => &[DEBUG_INFO, SANITIZERS, ALL_LIBRARY_CHECKS],
             (Self::CheckedFast, C | Cpp) => &[DEBUG_INFO, SANITIZERS, FAST_LIBRARY_CHECKS],
+            (Self::OwnHandlers, C | Cpp) => &[DEBUG_INFO, OWN_HANDLERS, ALL_LIBRARY_CHECKS],
+            (Self::Trapping, C | Cpp) => &[DEBUG_INFO, TRAPS, ALL_LIBRARY_CHECKS],
             (Self::Unsanitized, C | Cpp) => &[DEBUG_INFO, ALL_LIBRARY_CHECKS],
             (Self::Checked, Rust) => &[RUST_CHECKS],
             _ => &[],
@@ -65,7 +76,11 @@ impl Profile {
     }
 
     pub(super) fn is_checked(self) -> bool {
-        matches!(self, Self::Checked | Self::CheckedFast | Self::Unsanitized)
+        matches!(self, Self::Checked | Self::CheckedFast) || self.has_own_checks()
+    }
+
+    pub(super) fn has_own_checks(self) -> bool {
+        matches!(self, Self::OwnHandlers | Self::Trapping | Self::Unsanitized)
     }
 
     /// What the program gets when it runs.

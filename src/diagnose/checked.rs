@@ -15,6 +15,8 @@ use crate::worker::{Worker, Workers};
 /// A checked build's frames are several times as large, so its stack is too, up to this.
 const MAX_STACK_MB: u64 = 1024;
 
+const FALLBACKS: [Profile; 3] = [Profile::OwnHandlers, Profile::Trapping, Profile::Unsanitized];
+
 /// How a case went under the checks.
 pub(super) enum Check {
     Clean,
@@ -28,7 +30,8 @@ pub struct Builds {
     pub warnings: Option<Arc<Program>>,
     /// The one with the most checks first. The next is for cases on which that is too slow.
     checked: Vec<Arc<Program>>,
-    unsanitized: Option<Arc<Program>>,
+    /// For when those do not compile, the best first.
+    fallbacks: Vec<(Profile, Arc<Program>)>,
     memory_mb: u64,
 }
 
@@ -44,7 +47,7 @@ impl Builds {
         Self {
             warnings: build(Profile::Warnings),
             checked,
-            unsanitized: build(Profile::Unsanitized),
+            fallbacks: FALLBACKS.into_iter().filter_map(|profile| Some((profile, build(profile)?))).collect(),
             memory_mb,
         }
     }
@@ -60,14 +63,18 @@ impl Builds {
         let failure = self.checked.first()?.prepare(executor).err()?;
         let is_unsupported =
             self.checked[0].compiler_messages().contains("san") || failure.stderr.as_deref() == Some("");
-        self.checked =
-            Vec::from_iter(self.unsanitized.take().filter(|program| program.prepare(executor).is_ok()));
+        let fallback = self.fallbacks.iter().find(|(_, program)| program.prepare(executor).is_ok());
+        self.checked = fallback.iter().map(|(_, program)| Arc::clone(program)).collect();
         let cause = if is_unsupported {
             "this compiler has no sanitizers"
         } else {
             "the source does not compile with the sanitizers"
         };
-        Some(format!("{cause}, so overflows and bad array indexes cannot be traced to their line"))
+        let loss = match fallback {
+            Some((Profile::OwnHandlers | Profile::Trapping, _)) => "a bad use of a pointer may go unseen",
+            _ => "overflows and bad array indexes cannot be traced to their line",
+        };
+        Some(format!("{cause}, so {loss}"))
     }
 
     /// The one with the most checks.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::kind::Kind::{self, *};
-use super::{Finding, Location, excerpt_of, most_frequent, sanitizer};
+use super::{Finding, Location, excerpt_of, most_frequent, sanitizer, symbols};
 use crate::compile::{LanguageId, Program, Source, java_classes};
 use crate::text::{excerpt, regex};
 
@@ -80,17 +80,25 @@ static JAVA_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What `stderr` says went wrong in the program, if it says so.
 pub fn finding(program: &Program, stderr: &[u8], ended_well: bool) -> Option<Finding> {
-    let (source, text) = (program.source.as_deref()?, String::from_utf8_lossy(stderr).replace("\r\n", "\n"));
+    let source = program.source.as_deref()?;
+    let mut text = String::from_utf8_lossy(stderr).replace("\r\n", "\n");
     let finding = match program.language() {
         // A program that ended well has only printed something of its own.
         LanguageId::C | LanguageId::Cpp if ended_well => None,
-        LanguageId::C | LanguageId::Cpp => sanitizer::finding(source, &text),
+        LanguageId::C | LanguageId::Cpp => {
+            if let Some(named) =
+                program.binary().and_then(|binary| symbols::with_named_frames(&text, &binary))
+            {
+                text = named;
+            }
+            sanitizer::finding(source, &text)
+        }
         LanguageId::Java => java(source, &text),
         LanguageId::Python => python(source, &text, ended_well),
         LanguageId::Rust => rust(source, &text),
         LanguageId::Other => None,
     };
-    Some(Finding { raw: Some(excerpt(stderr, RAW_LINES)), ..finding? })
+    Some(Finding { raw: Some(excerpt(text.as_bytes(), RAW_LINES)), ..finding? })
 }
 
 /// `locations` are the user's lines in the trace, innermost first.

@@ -13,6 +13,7 @@ mod resources;
 mod sanitizer;
 mod small_input;
 mod subtests;
+mod symbols;
 mod trial;
 
 use std::path::{Path, PathBuf};
@@ -138,9 +139,9 @@ impl Location {
         Self::in_user_code(source, Path::new(&rest[..end]), line).filter(|found| found.file.is_file())
     }
 
-    /// On macOS a sanitizer's frames come from `atos`, which gives only the file's name.
+    /// On macOS a frame has only the file's name. On Windows it may have a short name for the folder.
     fn by_base_name(source: &Source, frame: &str) -> Option<Self> {
-        let (name, place) = frame.split_whitespace().next_back()?.split_once(':')?;
+        let (name, place) = frame.trim_end().rsplit([' ', '/', '\\']).next()?.split_once(':')?;
         let is_own = frame.trim_start().starts_with('#') && source.path.file_name()? == name;
         let line = place.split(':').next()?.parse().ok().filter(|_| is_own)?;
         Some(Self { file: source.given_path.clone(), line })

@@ -1,11 +1,10 @@
 //! Time-outs and memory: running on past the limit, to see how far off the solution is.
 
-use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::kind::Kind;
-use super::{Finding, Location, Timing, crash, trial};
+use super::{Finding, Location, Timing, crash, symbols, trial};
 use crate::compile::{LanguageId, Profile, Program};
 use crate::execute::{Limits, MB};
 use crate::job::Job;
@@ -173,16 +172,10 @@ pub fn deep_recursion(
     Some(Finding { message, ..finding })
 }
 
-/// The largest global array, if it is past the limit by itself. `nm` comes with every C compiler.
+/// The largest global array, if it is past the limit by itself.
 pub fn large_array(program: &Program, limit_mb: u64) -> Option<Finding> {
-    let listing = Command::new("nm").args(["--size-sort", "-C"]).arg(program.binary()?).output().ok()?.stdout;
-    let listing = String::from_utf8_lossy(&listing);
-    let [size, _, symbol] =
-        Vec::from_iter(listing.lines().rfind(|line| !line.contains(" ."))?.splitn(3, ' '))[..]
-    else {
-        return None;
-    };
-    let megabytes = u64::from_str_radix(size, 16).ok()? / MB;
+    let (symbol, size) = symbols::largest(&program.binary()?)?;
+    let megabytes = size / MB;
     if megabytes < limit_mb {
         return None;
     }

@@ -18,7 +18,7 @@ const PAST_END: &str =
 
 /// A pattern in the report, the kind of bug that it shows, and what to say; `$1` is the pattern's first group.
 /// The first row that fits counts.
-const CAUSES: [(&str, Kind, &str); 27] = [
+const CAUSES: [(&str, Kind, &str); 28] = [
     (r"irreflexive requirements|strict.weak", InvalidComparator, COMPARATOR),
     (
         r"signed integer overflow: (.+?) cannot be represented in type '(?:long|long long)(?: int)?'",
@@ -135,6 +135,11 @@ const CAUSES: [(&str, Kind, &str); 27] = [
         r"runtime error: .{0,40}null pointer|address points to the zero page",
         NullPointer,
         "This uses a null pointer, or a file that could not be opened.",
+    ),
+    (
+        r"runtime error: invalid memory access",
+        Crash,
+        "The program crashes here. A wrong index or pointer is the usual cause.",
     ),
     (
         r"(?:runtime error|[ :]Error): (.{5,120}?)(?:\. | #|$)",

@@ -95,6 +95,38 @@ fn without_sanitizers_it_says_so_and_gives_the_rest() {
     tree.run("debug t -s s.c").exits(1).says("no sanitizers").says("s.c:3: failed assertion");
 }
 
+/// MinGW has none by itself.
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn the_line_is_named_without_the_sanitizers_libraries() {
+    needs!("g++", "nm", "addr2line");
+    let tree = Tree::sums();
+    #[cfg(unix)]
+    tree.script(
+        "cc",
+        r#"case "$*" in *-fsanitize=address*) echo cannot find -lasan; exit 1;; esac; exec g++ "$@""#,
+    )
+    .write("cowbatch.toml", "languages.cpp.compile = './cc -O2 {source} -o {binary}'");
+    let chosen = ["signed-overflow.in-library", "shift", "out-of-bounds.vector"];
+    lines_are_named(&tree, |name| chosen.iter().any(|stem| name == format!("{stem}.cpp")));
+
+    let product = "#include <cstdio>\nint main() {\n  int a, b; scanf(\"%d%d\", &a, &b);\n  printf(\"%d\", -b * 2000000000 * a);\n}\n";
+    tree.write("product.cpp", product)
+        .run("debug t -s product.cpp")
+        .exits(1)
+        .says("product.cpp:4: signed overflow")
+        .says("2000000000 does not fit in the type int")
+        .says("no sanitizers");
+    #[cfg(unix)]
+    tree.script(
+        "cc",
+        r#"case "$*" in *-fsanitize=address* | *-Xpreprocessor*) exit 1;; esac; exec g++ "$@""#,
+    )
+    .run("debug t -s product.cpp")
+    .exits(1)
+    .says("product.cpp:4: undefined behaviour");
+}
+
 #[test]
 #[cfg(unix)]
 fn a_time_out_is_run_on_and_memory_is_measured() {
