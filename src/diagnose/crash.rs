@@ -22,6 +22,11 @@ const ENDLESS: &str =
 const PYTHON_RECURSION: &str = "Python stops a recursion at about 1000 calls deep. If yours is meant to go deeper, \
     put sys.setrecursionlimit(10**6) at the top, or use a loop with a stack. If not, check its base case.";
 
+const RAISED_RECURSION: &str =
+    "The recursion goes past the limit that the program sets. Check its base case, and then that limit.";
+const CACHED_RECURSION: &str = "In Python 3.12 and 3.13, calls through lru_cache or cache stop at a few thousand deep or sooner, \
+    whatever sys.setrecursionlimit says. If yours are meant to go deeper, keep the results in a dict instead. If not, check the base case.";
+
 /// Words in an exception's name or message, the kind of bug that they show, and advice. The first row that fits counts.
 const EXCEPTIONS: [(&str, Kind, &str); 24] = [
     ("RecursionError", RecursionLimit, PYTHON_RECURSION),
@@ -72,6 +77,7 @@ const EXCEPTIONS: [(&str, Kind, &str); 24] = [
 
 static UNSIGNED: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?:\b|\d)u(?:size|\d+)\b|\.(?:len|count|enumerate|position)\(|\w\["));
+static PYTHON_CACHE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^\s*@(?:\w+\.)?(?:lru_)?cache\b"));
 static PYTHON_FRAME: LazyLock<Regex> = LazyLock::new(|| regex(r#"^\s*File "(.+)", line (\d+)"#));
 static JAVA_FRAME: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*at (?:app//)?[^/\s]+\((.+\.java):(\d+)\)"));
 static JAVA_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
@@ -144,8 +150,16 @@ fn python(source: &Source, stderr: &str, ended_well: bool) -> Option<Finding> {
     }
     // An exception that nothing catches passes through the top of the module.
     let is_from_top = trace.lines().nth(1).is_some_and(|frame| frame.ends_with("<module>"));
-    let finding = explained(lines[end], &locations);
+    let mut finding = explained(lines[end], &locations);
+    finding.message = finding.message.replace(PYTHON_RECURSION, recursion_advice(&source.text()));
     Some(if is_in_thread || (is_from_top && !ended_well) { finding } else { as_caught(finding) })
+}
+
+fn recursion_advice(source: &str) -> &'static str {
+    if !source.contains("setrecursionlimit") {
+        return PYTHON_RECURSION;
+    }
+    if PYTHON_CACHE.is_match(source) { CACHED_RECURSION } else { RAISED_RECURSION }
 }
 
 fn java(source: &Source, stderr: &str) -> Option<Finding> {
