@@ -25,6 +25,8 @@ use walkdir::WalkDir;
 
 use crate::discover::{files_under, is_hidden};
 use crate::disk::{self, parent};
+use crate::execute::os::path_for_tools;
+use crate::execute::temporary_folder;
 use crate::schedule::lock;
 use crate::text::show;
 
@@ -51,6 +53,7 @@ static CACHE: LazyLock<Option<Cache>> = LazyLock::new(|| {
     let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let root = named.or_else(dirs::cache_dir)?.join("cowbatch");
     fs::create_dir_all(&root).ok()?;
+    let root = path_for_tools(&root);
     let file = File::options()
         .read(true)
         .write(true)
@@ -151,9 +154,7 @@ impl CacheEntry {
 /// An empty folder to build in. Without a usable cache, it is a temporary one.
 pub fn draft() -> Result<TempDir> {
     let in_cache = CACHE.as_ref().and_then(|cache| TempDir::new_in(cache.root.join(DRAFTS)).ok());
-    in_cache
-        .map_or_else(|| TempDir::with_prefix("cowbatch-"), Ok)
-        .context("cannot make a folder to compile in")
+    in_cache.map_or_else(temporary_folder, Ok).context("cannot make a folder to compile in")
 }
 
 /// A folder that holds just these files. For one `key` its path stays the same, and a file that

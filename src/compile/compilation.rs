@@ -297,7 +297,7 @@ impl<'a> Compilation<'a> {
             }
         }
         if self.profile.is_trial() {
-            flags.extend(["-iquote".into(), parent(&self.source.path).into()]);
+            flags.extend(["-iquote".into(), os::path_for_tools(parent(&self.source.path)).into()]);
         }
         flags
     }
@@ -307,6 +307,9 @@ impl<'a> Compilation<'a> {
         let draft = cache::draft()?;
         let dir = draft.path();
         let mut compiled = self.source.path.clone();
+        if matches!(self.language.id, LanguageId::C | LanguageId::Cpp) {
+            compiled = os::path_for_tools(parent(&compiled)).join(compiled.file_name().unwrap_or_default());
+        }
         // Java wants the file named for its public class, and a trial is in no file, so those compile a copy.
         let name = match self.language.id {
             LanguageId::Java => Some(java::classes(&self.source.text()).file_name().into()),
@@ -377,6 +380,12 @@ impl<'a> Compilation<'a> {
         ]) {
             return anyhow!("the compiler found no room on the disk, in the cache or the temporary folder")
                 .into();
+        }
+        if cfg!(windows)
+            && !attempt.draft.path().as_os_str().is_ascii()
+            && attempt.has_failed_with(&["cannot open output file", "can't create"])
+        {
+            return anyhow!(r"the compiler cannot use a path that is not ASCII; set XDG_CACHE_HOME and TMP to a plain folder, such as C:\temp").into();
         }
         if let Some(advice) =
             toolchain::fault_in(&attempt.messages.to_str_lossy(), tool_name(self.compiler.words[0].as_ref()))

@@ -106,7 +106,7 @@ impl Executor {
         let times_full = TIMES_FULL.load(Ordering::SeqCst);
         dir.fill(input)
             .inspect_err(note_if_full)
-            .with_context(|| format!("cannot fill a scratch folder in {}", temporary_folder()))?;
+            .with_context(|| format!("cannot fill a scratch folder in {}", shown_temp_dir()))?;
         let stdin = if input.io == Io::File { None } else { Some(dir.file("stdin").into()) };
         let stdout = Some(dir.file("stdout").into());
         let request = Request { invocation, folder: dir.work.clone().into(), stdin, stdout, limits };
@@ -118,7 +118,7 @@ impl Executor {
         ensure!(
             TIMES_FULL.load(Ordering::SeqCst) == times_full,
             "the temporary folder {} was full, so the output may be cut off",
-            temporary_folder()
+            shown_temp_dir()
         );
         // A folder that cannot be emptied is given up.
         if dir.clear(&left).is_ok() {
@@ -150,7 +150,12 @@ impl Executor {
     }
 }
 
-fn temporary_folder() -> String {
+/// A new folder in the system's temporary one.
+pub fn temporary_folder() -> io::Result<TempDir> {
+    TempDir::with_prefix_in(SCRATCH_PREFIX, os::path_for_tools(&std::env::temp_dir()))
+}
+
+fn shown_temp_dir() -> String {
     show(std::env::temp_dir())
 }
 
@@ -174,7 +179,7 @@ pub fn undo_windows_line_ends(text: &mut Vec<u8>) {
 
 impl WorkDir {
     fn new() -> Result<Self> {
-        let root = TempDir::with_prefix(SCRATCH_PREFIX).context("cannot make a scratch folder")?;
+        let root = temporary_folder().context("cannot make a scratch folder")?;
         let work = root.path().join("work");
         fs::create_dir(&work).context("cannot make a scratch folder")?;
         Ok(Self { spawner: Spawner::start(root.path())?, root, work, disk: Disk::default() })

@@ -185,3 +185,35 @@ fn reserved_names_twins_in_case_and_open_files_lose_nothing() {
     drop(editor);
     tree.json("run lamps").gives("solved").omits("moved");
 }
+
+#[test]
+fn a_user_s_name_need_not_be_ascii() {
+    needs!("g++");
+    let tree = Tree::sums();
+    let source = "#include <cstdio>\n#include \"k.h\"\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", K * (a + b)); }";
+    tree.write("李明/s.cpp", source).write("李明/k.h", "#define K 1\n").backdate(&["李明/s.cpp", "李明/k.h"]);
+    let run = || {
+        let mut command = tree.command("run t -s 李明/s.cpp --format json -t 20");
+        Ran::of(command.envs(["XDG_CACHE_HOME", "TMP", "TMPDIR"].map(|name| (name, tree.path("李明")))))
+    };
+    run().passes(2);
+    tree.write("李明/k.h", "#define K 2\n");
+    run().gives("wrong-answer wrong-answer");
+}
+
+#[test]
+fn a_traceback_is_read_under_force_color_and_its_advice_fits_the_source() {
+    needs!(PYTHON);
+    let tree = Tree::sums();
+    let endless =
+        "import functools, sys\nsys.setrecursionlimit(400)\nCACHE\ndef f(n): return f(n + 1)\nf(0)\n";
+    for (cache, advice) in
+        [("@functools.lru_cache(None)", "a dict instead"), ("", "the limit that the program sets")]
+    {
+        tree.write("s.py", endless.replace("CACHE", cache));
+        let ran = Ran::of(tree.command("debug t -s s.py --format json").env("FORCE_COLOR", "1"))
+            .exits(1)
+            .says(advice);
+        assert_eq!(ran.document()["findings"][0]["line"], 4);
+    }
+}

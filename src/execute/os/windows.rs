@@ -2,12 +2,14 @@
 //! when its handle closes, even if cowbatch is killed.
 #![allow(unsafe_code)]
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
 use std::os::windows::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::sync::{Once, OnceLock};
@@ -15,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -68,6 +71,22 @@ const BLOCKED_ADVICE: &str = "; Smart App Control, or a school's policy, blocks 
 pub fn stack_flag(megabytes: u64, is_msvc: bool) -> Option<String> {
     let bytes = megabytes.min(MAX_STACK_MB) << 20;
     Some(if is_msvc { format!("/STACK:{bytes}") } else { format!("-Wl,--stack,{bytes}") })
+}
+
+/// MinGW's tools misread a path that is not ASCII, as a user's name may be. Its short 8.3 form is ASCII.
+/// On a drive that keeps no such names, the path stays as it is.
+pub fn path_for_tools(folder: &Path) -> PathBuf {
+    if folder.as_os_str().is_ascii() {
+        return folder.to_owned();
+    }
+    let long: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
+    let mut short: Vec<u16> = vec![0; 4096];
+    // SAFETY: `long` ends with a zero, `short` has the length that is given, and both outlive the call.
+    let length = unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), short.len() as u32) };
+    match short.get(..length as usize) {
+        None | Some([]) => folder.to_owned(),
+        Some(short) => OsString::from_wide(short).into(),
+    }
 }
 
 pub fn spawn_background(command: &mut Command) -> io::Result<Child> {

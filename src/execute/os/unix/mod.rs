@@ -19,7 +19,7 @@ use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -40,6 +40,10 @@ pub fn crash_name(signal: i32) -> String {
         Some(name) => format!("killed by {name} (signal {signal})"),
         None => format!("killed by signal {signal}"),
     }
+}
+
+pub fn path_for_tools(folder: &Path) -> PathBuf {
+    folder.to_owned()
 }
 
 pub fn spawn_background(command: &mut Command) -> std::io::Result<Child> {
