@@ -24,8 +24,8 @@ const PYTHON_RECURSION: &str = "Python stops a recursion at about 1000 calls dee
 
 const RAISED_RECURSION: &str =
     "The recursion goes past the limit that the program sets. Check its base case, and then that limit.";
-const CACHED_RECURSION: &str = "In Python 3.12 and 3.13, calls through lru_cache or cache stop at a few thousand deep or sooner, \
-    whatever sys.setrecursionlimit says. If yours are meant to go deeper, keep the results in a dict instead. If not, check the base case.";
+const CACHED_RECURSION: &str = "From Python 3.12 on, calls through lru_cache or cache have a limit of their own, \
+    which sys.setrecursionlimit does not raise. If yours are meant to go deeper, keep the results in a dict instead. If not, check the base case.";
 
 /// Words in an exception's name or message, the kind of bug that they show, and advice. The first row that fits counts.
 const EXCEPTIONS: [(&str, Kind, &str); 24] = [
