@@ -8,6 +8,8 @@ use std::time::{Duration, SystemTime};
 
 pub const MAX_BYTES: u64 = 1 << 30;
 
+/// A file system may cut a long read short, but gives at least a page of a file that has one.
+const PAGE: usize = 4096;
 // Error codes of Windows.
 const ACCESS_DENIED: i32 = 5;
 pub const SHARING_VIOLATION: i32 = 32;
@@ -84,6 +86,20 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
+/// `into` holds what has been read of the file so far.
+fn read_rest(file: File, into: &mut Vec<u8>) -> io::Result<()> {
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    let rest = metadata.len().saturating_sub(into.len() as u64);
+    into.try_reserve(rest as usize + 64)?;
+    file.take(rest).read_to_end(into).map(drop)
+}
+
 /// Keeps the last folder open, so that the system need not walk its path again for every file.
 #[derive(Default)]
 pub struct Disk {
@@ -94,17 +110,17 @@ pub struct Disk {
 impl Disk {
     /// Replaces the contents of `into` with those of the file.
     pub fn read(&mut self, folder: &Path, name: &OsStr, into: &mut Vec<u8>) -> io::Result<()> {
-        let file = self.open(folder, name)?;
-        let metadata = file.metadata()?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        if metadata.len() > MAX_BYTES {
-            return Err(too_large());
-        }
         into.clear();
-        into.try_reserve(metadata.len() as usize + 64)?;
-        file.take(metadata.len()).read_to_end(into).map(drop)
+        read_rest(self.open(folder, name)?, into)
+    }
+
+    /// As [`Self::read`], for a file that a listing showed to be regular. A small one takes a single call.
+    pub fn read_regular(&mut self, folder: &Path, name: &OsStr, into: &mut Vec<u8>) -> io::Result<()> {
+        let (mut file, mut page) = (self.open(folder, name)?, [0; PAGE]);
+        let length = file.read(&mut page)?;
+        into.clear();
+        into.extend_from_slice(&page[..length]);
+        if length < PAGE { Ok(()) } else { read_rest(file, into) }
     }
 
     #[cfg(unix)]

@@ -167,6 +167,7 @@ impl Reader {
                 into.clone_from(&files[index as usize]);
                 Ok(())
             }
+            (Kind::File, _) => self.disk.read_regular(folder.holder(entry), &entry.name, into),
             _ => self.disk.read(folder.holder(entry), &entry.name, into),
         }
         .with_context(|| format!("cannot read {}", show(folder.path_of(entry))))

@@ -24,6 +24,8 @@ pub enum Kind {
     File,
     Link,
     Folder,
+    /// A pipe, a socket or a device.
+    Special,
     /// With its index in the zip, or among the files in memory.
     Packed(u32),
 }
@@ -71,7 +73,8 @@ pub fn entry_of(entry: &DirEntry) -> Entry {
         true if entry.path().is_dir() => Kind::Folder,
         true => Kind::Link,
         false if entry.file_type().is_dir() => Kind::Folder,
-        false => Kind::File,
+        false if entry.file_type().is_file() => Kind::File,
+        false => Kind::Special,
     };
     Entry::new(entry.file_name(), kind)
 }
@@ -90,10 +93,13 @@ pub fn flat(folder: &Path) -> io::Result<Vec<Entry>> {
 
 pub fn file(path: &Path) -> Option<Entry> {
     let kind = path.symlink_metadata().ok()?.file_type();
-    if kind.is_dir() {
-        return None;
-    }
-    Some(Entry::new(path.file_name()?, if kind.is_symlink() { Kind::Link } else { Kind::File }))
+    let kind = match kind {
+        _ if kind.is_dir() => return None,
+        _ if kind.is_symlink() => Kind::Link,
+        _ if kind.is_file() => Kind::File,
+        _ => Kind::Special,
+    };
+    Some(Entry::new(path.file_name()?, kind))
 }
 
 /// Whether a walk takes in this entry. Its root counts under any name.
