@@ -34,14 +34,22 @@ impl<W: Default + Send> Pool<W> {
     }
 
     /// Calls `work` on each index below `count`, and `emit` on the results in order, until it breaks.
-    ///
-    /// A thread takes up to `chunk` indexes at once. Long chunks keep quick items cheap, and
-    /// threads out of each other's folders.
     pub fn in_order<T: Send>(
         &self,
         count: usize,
-        chunk: usize,
         work: impl Fn(&mut W, usize) -> T + Sync,
+        emit: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) {
+        self.in_chunks(count, 1, |worker, indexes| vec![work(worker, indexes.start)], emit);
+    }
+
+    /// As [`Self::in_order`], but `work` takes up to `chunk` indexes at once, and gives a result for each.
+    /// Long chunks keep quick items cheap, and threads out of each other's folders.
+    pub fn in_chunks<T: Send>(
+        &self,
+        count: usize,
+        chunk: usize,
+        work: impl Fn(&mut W, Range<usize>) -> Vec<T> + Sync,
         emit: impl FnMut(T) -> ControlFlow<()> + Send,
     ) {
         let queue = Queue { remaining: Mutex::new(0..count), chunk, workers: self.workers.len() };
@@ -49,7 +57,7 @@ impl<W: Default + Send> Pool<W> {
             Mutex::new(ReorderBuffer { emitted: 0, waiting: BTreeMap::new(), emit, stopped: false });
         self.on_workers(count, |worker| {
             while let Some(indexes) = queue.take() {
-                let done: Vec<T> = indexes.clone().map(|index| work(worker, index)).collect();
+                let done: Vec<T> = work(worker, indexes.clone());
                 if lock(&results).add(indexes.start, done).is_break() {
                     queue.clear();
                 }
@@ -60,7 +68,7 @@ impl<W: Default + Send> Pool<W> {
     /// The result of `work` for each index below `count`.
     pub fn map<T: Send>(&self, count: usize, work: impl Fn(&mut W, usize) -> T + Sync) -> Vec<T> {
         let mut results: Vec<T> = Vec::with_capacity(count);
-        self.in_order(count, 1, work, |result| {
+        self.in_order(count, work, |result| {
             results.push(result);
             ControlFlow::Continue(())
         });
@@ -74,7 +82,7 @@ impl<W: Default + Send> Pool<W> {
         work: impl Fn(&mut W, usize) -> Option<T> + Sync,
     ) -> Option<T> {
         let mut first: Option<T> = None;
-        self.in_order(count, 1, work, |result| {
+        self.in_order(count, work, |result| {
             if interrupt::requested() {
                 return ControlFlow::Break(());
             }
@@ -165,7 +173,7 @@ mod tests {
                 seen.push(index);
                 if index == 700 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            Pool::<()>::new(threads).in_order(1000, chunk, |(), index| index, emit);
+            Pool::<()>::new(threads).in_chunks(1000, chunk, |(), indexes| indexes.collect(), emit);
             assert_eq!(seen, Vec::from_iter(0..=700));
         }
     }

@@ -1,6 +1,6 @@
 //! `cowbatch check`: judge the outputs that another program left.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use anyhow::Result;
 
@@ -40,9 +40,11 @@ pub fn check(args: &Check, context: &Context) -> Result<Status> {
         )
     });
     let may_skip = args.automation.skip_unknown && !args.automation.require_answers;
-    let work = |worker: &mut Worker, index: usize| check_one(worker, &jobs[index], &store, may_skip);
+    let work = |worker: &mut Worker, indexes: Range<usize>| {
+        jobs[indexes].iter().map(|job| check_one(worker, job, &store, may_skip)).collect()
+    };
     context.console.start("checking", jobs.len());
-    context.workers.in_order(jobs.len(), chunk, work, |result| {
+    context.workers.in_chunks(jobs.len(), chunk, work, |result: CaseResult| {
         if interrupt::requested() {
             return ControlFlow::Break(());
         }

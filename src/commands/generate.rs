@@ -144,7 +144,7 @@ fn for_each_case(
     let mut outcome = Ok(());
     for first in (0..count).step_by(CASES_AT_ONCE) {
         let work = |worker: &mut Worker, offset: usize| (first + offset + 1, make(worker, first + offset));
-        context.workers.in_order(CASES_AT_ONCE.min(count - first), 1, work, |(number, case)| {
+        context.workers.in_order(CASES_AT_ONCE.min(count - first), work, |(number, case)| {
             if interrupt::requested() {
                 return ControlFlow::Break(());
             }

@@ -50,10 +50,10 @@ pub fn run(args: &Run, context: &Context) -> Result<Status> {
     };
     let mut collector = Collector::default();
     context.console.start("running", jobs.len());
-    context.workers.in_order(
+    context.workers.in_chunks(
         jobs.len(),
         chunk,
-        |worker, index| runner.start(worker, index),
+        |worker, indexes| indexes.map(|index| runner.start(worker, index)).collect(),
         |started| {
             reports.add(&collector.finish(&runner, started));
             ControlFlow::Continue(())

@@ -281,7 +281,7 @@ impl<'a> Investigation<'a> {
             Some(self.suspect(worker, rest[index], builds))
         };
         let mut tripped: Option<Suspect> = None;
-        self.setup.workers.in_order(rest.len(), 1, check, |suspect| {
+        self.setup.workers.in_order(rest.len(), check, |suspect| {
             match suspect {
                 None => unchecked.push("there was no time for them".to_owned()),
                 Some(suspect) if suspect.crash.is_some() => tripped = Some(suspect),

@@ -30,7 +30,7 @@ impl OfficialTests {
             Some(OfficialTest { path: job.input_path(), input, answer })
         };
         let mut tests: Vec<OfficialTest> = Vec::new();
-        workers.in_order(jobs.len().min(MAX_CASES_READ), 1, read, |test| {
+        workers.in_order(jobs.len().min(MAX_CASES_READ), read, |test| {
             tests.extend(test);
             tests.sort_by_key(|test| test.input.len());
             let size = |test: &OfficialTest| test.input.len() + test.answer.as_ref().map_or(0, Vec::len) / 2;

@@ -72,7 +72,7 @@ impl Reference {
         };
         let (started, mut largest_passed, mut fault) = (Instant::now(), 0, None);
         let mut bytes = 0;
-        workers.in_order(tests.0.len().min(TESTS_CHECKED), 1, judge, |(test, judgement)| {
+        workers.in_order(tests.0.len().min(TESTS_CHECKED), judge, |(test, judgement)| {
             bytes += test.input.len();
             // A brute force may have small arrays, or recurse too deeply, and then it crashes on a large test.
             let is_outgrown = judgement.verdict == Verdict::RuntimeError

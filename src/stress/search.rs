@@ -58,7 +58,7 @@ impl Search<'_> {
         let mut index = 0;
         progress.start("searching", self.count);
         let try_one = |worker: &mut Worker, index: usize| self.try_one(worker, index, &first_seen);
-        workers.in_order(self.count.saturating_mul(MAX_REPEATS), 1, try_one, |(outcome, hash, sample)| {
+        workers.in_order(self.count.saturating_mul(MAX_REPEATS), try_one, |(outcome, hash, sample)| {
             if interrupt::requested() {
                 return ControlFlow::Break(());
             }
