@@ -67,13 +67,11 @@ impl Claim {
 }
 
 fn push_line(line: &mut String, hash: u128, name: &OsStr) {
-    line.extend(
-        hash.to_be_bytes()
-            .into_iter()
-            .flat_map(|byte| [byte >> 4, byte & 15])
-            .map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])),
-    );
-    line.push(' ');
+    let mut start = [b' '; HASH_WIDTH + 1];
+    for (digits, byte) in start.as_chunks_mut::<2>().0.iter_mut().zip(hash.to_be_bytes()) {
+        *digits = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+    }
+    line.push_str(str::from_utf8(&start).unwrap_or_default());
     line.extend(name.as_encoded_bytes().escape_ascii().map(char::from));
 }
 
@@ -213,7 +211,10 @@ pub fn is_newer_than_note(folder: &Path, name: &OsStr) -> bool {
 /// Those of the note, or none if anything in it is amiss; then the whole lines of the journal.
 pub fn entries<'a>(note: &'a [u8], journal: &'a [u8]) -> Vec<NoteEntry<'a>> {
     let is_entry = |line: &&[u8]| {
-        line.get(HASH_WIDTH) == Some(&b' ') && line[..HASH_WIDTH].iter().all(u8::is_ascii_hexdigit)
+        // With no early exit, this is a few vector instructions.
+        let are_digits =
+            |hash: &[u8; HASH_WIDTH]| hash.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit());
+        line.get(HASH_WIDTH) == Some(&b' ') && line.first_chunk().is_some_and(are_digits)
     };
     let mut noted = note.lines();
     noted.next();

@@ -1,6 +1,6 @@
 //! `cowbatch run`: evaluate each job, store its output, and report it.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -28,6 +28,8 @@ use crate::{disk, interrupt};
 const OUTPUT_LINES: usize = 40;
 /// In a run of no more cases than this, standard error is shown for those that pass too.
 const FEW_CASES: usize = 5;
+/// A case whose input and output are no larger than this waits, to be stored with the rest of its chunk.
+const SMALL_CASE_BYTES: usize = 16 << 10;
 /// So many folders are searched for an answer that was not used.
 const MAX_FOLDERS_SEARCHED: usize = 20;
 
@@ -53,7 +55,7 @@ pub fn run(args: &Run, context: &Context) -> Result<Status> {
     context.workers.in_chunks(
         jobs.len(),
         chunk,
-        |worker, indexes| indexes.map(|index| runner.start(worker, index)).collect(),
+        |worker, indexes| runner.start_chunk(worker, indexes),
         |started| {
             reports.add(&collector.finish(&runner, started));
             ControlFlow::Continue(())
@@ -95,13 +97,39 @@ struct Runner<'a> {
 struct Started<'a> {
     index: usize,
     job_result: JobResult<'a>,
-    /// The input and the output, where they are still needed once the earlier jobs are known.
+    /// The input and the output, until they are stored.
     held: Option<(Vec<u8>, Vec<u8>)>,
 }
 
 impl<'a> Runner<'a> {
-    /// Evaluates a job, and stores its output unless that must wait: under `--fail-fast` nothing
-    /// is written after the first failure, and solutions that share a case are compared.
+    /// Under `--fail-fast` nothing is written after the first failure, and solutions that share a case are compared.
+    fn waits_for_earlier_jobs(&self, job: &Job) -> bool {
+        self.fail_fast || job.subfolder.is_some()
+    }
+
+    /// Evaluates the jobs, and stores the outputs of those that need not wait for earlier ones.
+    fn start_chunk(&self, worker: &mut Worker, indexes: Range<usize>) -> Vec<Started<'a>> {
+        let mut chunk: Vec<Started> = indexes.map(|index| self.start(worker, index)).collect();
+        let job_of = |started: &Started| &self.jobs[started.index];
+        let mut small: Vec<&mut Started> = chunk.iter_mut().collect();
+        small.retain(|started| started.held.is_some() && !self.waits_for_earlier_jobs(job_of(started)));
+
+        for folder in small.chunk_by_mut(|a, b| job_of(a).folder.id == job_of(b).folder.id) {
+            let outputs =
+                folder.iter().filter(|started| started.job_result.has_output).filter_map(|started| {
+                    let (input, output) = started.held.as_ref()?;
+                    Some((job_of(started).case, &input[..], &output[..]))
+                });
+            let is_claimed = self.store.of(job_of(folder[0]).folder).claim_all(outputs);
+            for started in folder {
+                let (input, output) = started.held.take().unwrap_or_default();
+                self.store(&mut worker.writer, started, &input, &output, is_claimed);
+            }
+        }
+        chunk
+    }
+
+    /// Evaluates a job, and stores its output or holds it.
     fn start(&self, worker: &mut Worker, index: usize) -> Started<'a> {
         let job = &self.jobs[index];
         let mut job_result = if self.has_stopped.load(Ordering::Relaxed) {
@@ -115,23 +143,28 @@ impl<'a> Runner<'a> {
         if self.jobs.len() <= FEW_CASES && job_result.result.judgement.verdict.is_fine() {
             job_result.result.judgement.stderr = stderr_excerpt(&job_result.stderr);
         }
-        if self.fail_fast || job.subfolder.is_some() {
-            let held = (std::mem::take(&mut worker.input), std::mem::take(&mut worker.buffers.output));
-            return Started { index, job_result, held: Some(held) };
+        let (input, output) = (&worker.input, &worker.buffers.output);
+        let mut started = Started { index, job_result, held: None };
+        let is_small_and_new =
+            input.len() + output.len() <= SMALL_CASE_BYTES && self.store.of(job.folder).is_new(job.case);
+        if is_small_and_new || self.waits_for_earlier_jobs(job) {
+            started.held = Some((input.clone(), output.to_vec()));
+        } else {
+            self.store(&mut worker.writer, &mut started, input, output, false);
         }
-        self.store(&mut worker.writer, index, &mut job_result, &worker.input, &worker.buffers.output);
-        Started { index, job_result, held: None }
+        started
     }
 
     fn store(
         &self,
         writer: &mut Writer,
-        index: usize,
-        job_result: &mut JobResult,
+        started: &mut Started,
         input: &[u8],
         bytes: &[u8],
+        is_claimed: bool,
     ) {
-        let (job, result) = (&self.jobs[index], &mut job_result.result);
+        let (job, job_result) = (&self.jobs[started.index], &mut started.job_result);
+        let result = &mut job_result.result;
         if job_result.has_output {
             let failed = !result.judgement.verdict.is_fine();
             let output = Output {
@@ -141,6 +174,7 @@ impl<'a> Runner<'a> {
                 answer: job_result.answer,
                 problem: job.plan.problem(),
                 subfolder: job.subfolder,
+                is_claimed,
             };
             match self.store.of(job.folder).keep(writer, job.case, output) {
                 Ok(path) => result.output = path,
@@ -149,7 +183,7 @@ impl<'a> Runner<'a> {
                 }
             }
         }
-        self.closer.done(index, self.store.of(job.folder), writer);
+        self.closer.done(started.index, self.store.of(job.folder), writer);
         result.warnings.append(&mut writer.warnings);
     }
 }
@@ -166,17 +200,18 @@ struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    fn finish(&mut self, runner: &Runner<'a>, started: Started<'a>) -> CaseResult<'a> {
-        let Started { index, mut job_result, held } = started;
-        let job = runner.jobs[index];
-        if let Some((input, output)) = held {
+    fn finish(&mut self, runner: &Runner<'a>, mut started: Started<'a>) -> CaseResult<'a> {
+        let job = runner.jobs[started.index];
+        if let Some((input, output)) = started.held.take() {
             if runner.has_stopped.load(Ordering::Relaxed) {
-                job_result = job.skipped();
+                started.job_result = job.skipped();
             }
-            runner.store(&mut self.writer, index, &mut job_result, &input, &output);
-            self.compare(&job, &mut job_result.result, output);
+            runner.store(&mut self.writer, &mut started, &input, &output, false);
+            self.compare(&job, &mut started.job_result.result, output);
         }
-        let verdict = job_result.result.judgement.verdict;
+
+        let result = started.job_result.result;
+        let verdict = result.judgement.verdict;
         if runner.fail_fast && !verdict.is_fine() {
             runner.has_stopped.store(true, Ordering::Relaxed);
         }
@@ -190,7 +225,7 @@ impl<'a> Collector<'a> {
         {
             self.first_failure.get_or_insert(job);
         }
-        job_result.result
+        result
     }
 
     /// Where a case has no answer, its solutions can at least be held against each other.

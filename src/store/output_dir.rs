@@ -81,6 +81,12 @@ impl OutputDir {
             .with_context(|| format!("cannot write {}", self.show(name)))
     }
 
+    /// Makes a file whose claim is in the journal already. It fails if the name is taken.
+    pub(super) fn create_claimed(&self, writer: &mut Writer, name: &OsStr, bytes: &[u8]) -> io::Result<()> {
+        disk::check_name(name)?;
+        atomic::create(&mut writer.disk, &self.path, name, bytes)
+    }
+
     /// Makes a file of the user's own, and says whether the name was free. No other run can take it too.
     pub fn create(&self, writer: &mut Writer, name: &OsStr, bytes: &[u8]) -> Result<bool> {
         let ready = disk::check_name(name).and_then(|()| self.log(""));
@@ -171,7 +177,7 @@ impl OutputDir {
     }
 
     /// Appends to the journal. While it is open, no other run clears this one's temporary files.
-    fn log(&self, lines: &str) -> io::Result<()> {
+    pub(super) fn log(&self, lines: &str) -> io::Result<()> {
         match lock(&self.journal).get_or_insert_with(|| Journal::open(&self.path)) {
             Ok(journal) => journal.append(lines),
             Err(error) => Err(io::Error::new(error.kind(), error.to_string())),

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::output_dir::{Expect, OutputDir, Writer};
 use crate::discover::{AnswerSource, Case, Entry, Folder, FoundAnswer, Reader, join};
 use crate::disk;
-use crate::note::NoteReader;
+use crate::note::{Claim, NoteReader};
 use crate::schedule::lock;
 use crate::text::show;
 
@@ -30,6 +30,8 @@ pub struct Output<'a> {
     pub problem: Option<&'a str>,
     /// The solution's own folder under `--out-dir`, if it shares the case with others.
     pub subfolder: Option<&'a str>,
+    /// Whether [`OutputResolver::claim_all`] has put it in the journal.
+    pub is_claimed: bool,
 }
 
 /// A folder of cases, with the folders that its answers and outputs are in.
@@ -121,6 +123,24 @@ impl<'a> OutputResolver<'a> {
     /// Where several solutions share a case, none writes beside the input.
     fn shared_case_dir(&self, subfolder: &str) -> Option<PathBuf> {
         Some(mirror_under(self.out_dir?, self.folder).join(subfolder))
+    }
+
+    /// Whether the case's output will be a new `X.out` beside its input.
+    pub fn is_new(&self, case: &Case) -> bool {
+        case.out.is_none()
+            && self.mirror.is_none()
+            && self.folder.archive().is_none()
+            && self.protected.is_empty()
+    }
+
+    /// Claims the outputs of [new](Self::is_new) cases with one write to the journal, and says whether that worked.
+    /// Each case comes with its input and its output.
+    pub fn claim_all<'c>(&self, outputs: impl Iterator<Item = (&'c Case, &'c [u8], &'c [u8])>) -> bool {
+        let mut lines = String::new();
+        for (case, input, output) in outputs {
+            lines += &Claim::new(&self.out_name(case), output, Some(input)).lines;
+        }
+        !lines.is_empty() && self.beside.log(&lines).is_ok()
     }
 
     /// Writes an output where it belongs, and returns its path if it was kept.
@@ -217,6 +237,9 @@ impl<'a> OutputResolver<'a> {
         {
             make_below(out_dir, &self.folder.mirror)?;
             self.is_mirror_made.store(true, Ordering::Release);
+        }
+        if output.is_claimed && dir.create_claimed(writer, name, output.bytes).is_ok() {
+            return Ok(());
         }
         let expect = if !is_listed && self.mirror.is_none() {
             Expect::Nothing
