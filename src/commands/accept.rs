@@ -63,7 +63,7 @@ fn accept_one(
     files.answer = job.read_answer(worker)?.map(|answer| job.folder.path_of(answer.entry));
     job.read_input(worker)?;
     let Worker { writer, input, buffers, answer, .. } = worker;
-    let (path, is_stale) = match resolver.candidate(writer, job.case, input, &mut buffers.output)? {
+    let (path, is_stale) = match resolver.candidate(writer, job.case, input, buffers.output.to_mut())? {
         Candidate::None => return Ok(Some("there is no output that cowbatch wrote")),
         Candidate::Fresh(path) => (path, false),
         Candidate::Stale(path) => (path, true),

@@ -35,7 +35,7 @@ pub fn check(args: &Check, context: &Context) -> Result<Status> {
 
     try_checkers(&jobs, context, |worker, job| {
         matches!(
-            store.of(job.folder).given_output(&mut worker.reader, job.case, &mut worker.buffers.output),
+            store.of(job.folder).given_output(&mut worker.reader, job.case, worker.buffers.output.to_mut()),
             Ok(Some(_))
         )
     });
@@ -68,7 +68,7 @@ fn check_one<'a>(worker: &mut Worker, job: &Job<'a>, store: &OutputStore, may_sk
         Err(cause) => return job.result(cause.into()),
     };
     let without_judging = |judgement: Judgement| job.job_result(judgement.into(), answer).result;
-    let output = match resolver.given_output(&mut worker.reader, job.case, &mut worker.buffers.output) {
+    let output = match resolver.given_output(&mut worker.reader, job.case, worker.buffers.output.to_mut()) {
         Ok(output) => output,
         Err(cause) => return without_judging(cause.into()),
     };
@@ -86,7 +86,7 @@ fn check_one<'a>(worker: &mut Worker, job: &Job<'a>, store: &OutputStore, may_sk
         ));
     }
     // A mark or UTF-16 here is the doing of PowerShell's `>`, not of the program.
-    let bytes = &mut worker.buffers.output;
+    let bytes = worker.buffers.output.to_mut();
     if !job.plan.judge.is_exact() && encoding_rs::Encoding::for_bom(bytes).is_some() {
         *bytes = decode(bytes).into_owned();
     }

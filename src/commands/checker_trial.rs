@@ -29,7 +29,7 @@ pub fn try_checkers(jobs: &[Job], context: &Context, output_of: impl Fn(&mut Wor
         cases.truncate(CASES_TRIED);
         let real = jobs.iter().filter(is_its).take_while(|_| !interrupt::requested()).filter_map(|job| {
             let case = job.read_case(worker).ok()?;
-            if output_of(worker, job) { Some((case, worker.buffers.output.clone())) } else { None }
+            if output_of(worker, job) { Some((case, worker.buffers.output.to_vec())) } else { None }
         });
         context.console.warn_all(checker.try_on(&mut Executor::default(), &cases, real));
     }

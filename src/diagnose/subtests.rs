@@ -169,7 +169,7 @@ impl Parts<'_> {
     /// What the solution prints for some of the parts, if it ends well.
     fn output(&self, worker: &mut Worker, keep: impl Fn(usize) -> bool) -> Option<Vec<u8>> {
         match self.tester.try_case(worker, CaseData { input: self.text(keep), answer: None }) {
-            Outcome::Passed => Some(worker.buffers.output.clone()),
+            Outcome::Passed => Some(worker.buffers.output.to_vec()),
             _ => None,
         }
     }

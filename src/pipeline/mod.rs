@@ -69,7 +69,7 @@ pub enum Solver {
 #[derive(Default)]
 pub struct Buffers {
     /// The output of the last evaluation. For [`Solver::Given`], that of the next.
-    pub output: Vec<u8>,
+    pub output: Cow<'static, [u8]>,
     pub executor: Executor,
 }
 
@@ -141,9 +141,8 @@ impl Plan {
             Solver::Missing(judgement) => judgement.clone().into(),
             Solver::Given => self.judge(buffers, test, parsed).into(),
             Solver::BuiltIn => {
-                buffers.output.clear();
-                if let Some(parsed) = &parsed {
-                    parsed.solve(&mut buffers.output);
+                if let Some(parsed) = parsed {
+                    solve(parsed, &mut buffers.output);
                 }
                 Evaluation { has_output: true, ..self.judge(buffers, test, parsed).into() }
             }
@@ -233,6 +232,15 @@ impl Plan {
         let checker = if let Judge::Checker(checker) = &self.judge { Some(&*checker.program) } else { None };
         self.solution().map(|solution| &*solution.program).into_iter().chain(checker)
     }
+}
+
+fn solve(parsed: &dyn ProblemInput, output: &mut Cow<'static, [u8]>) {
+    if let Some(answer) = parsed.kept_answer() {
+        *output = Cow::Borrowed(answer);
+        return;
+    }
+    output.to_mut().clear();
+    parsed.solve(output.to_mut());
 }
 
 /// Reads an input file of a built-in problem. With `strict`, straying from the statement is an error.

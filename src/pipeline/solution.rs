@@ -50,7 +50,7 @@ impl Solution {
             is_solution: true,
         };
         let limits = self.limits.with_room_for(test.answer.unwrap_or_default());
-        self.program.run(&mut buffers.executor, limits, &[], input, &mut buffers.output)
+        self.program.run(&mut buffers.executor, limits, &[], input, buffers.output.to_mut())
     }
 
     pub(super) fn evaluate(

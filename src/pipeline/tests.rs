@@ -48,7 +48,7 @@ fn damaged(random: &mut Rng, whole: &[u8]) -> Vec<u8> {
 
 /// The verdict of an output, once its message is seen to be fit for a terminal.
 fn verdict(plan: &Plan, input: &[u8], answer: &[u8], output: &[u8]) -> Verdict {
-    let mut buffers = Buffers { output: output.to_vec(), ..Buffers::default() };
+    let mut buffers = Buffers { output: output.to_vec().into(), ..Buffers::default() };
     let judgement = plan
         .evaluate(&mut buffers, TestData { input, answer: Some(answer), ..TestData::default() })
         .judgement;

@@ -40,6 +40,11 @@ pub trait ProblemInput: Display {
     /// Appends a right answer to `output`.
     fn solve(&self, output: &mut Vec<u8>);
 
+    /// What [`Self::solve`] gives, if the problem has so few inputs that it keeps their answers.
+    fn kept_answer(&self) -> Option<&'static [u8]> {
+        None
+    }
+
     /// Judges an output or an answer file by the statement's rules.
     fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), LineError>;
 

@@ -169,7 +169,7 @@ impl<'a> Engine<'a> {
         let unjudged = Tester { plan: self.tester.plan.unjudged(), ..self.tester.clone() };
         let real = cases.iter().filter_map(|case| {
             match unjudged.try_case(worker, CaseData { answer: None, ..case.clone() }) {
-                Outcome::Passed => Some((case.clone(), worker.buffers.output.clone())),
+                Outcome::Passed => Some((case.clone(), worker.buffers.output.to_vec())),
                 _ => None,
             }
         });

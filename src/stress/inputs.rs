@@ -103,7 +103,7 @@ impl Inputs {
 }
 
 fn run_generator(generator: &Program, worker: &mut Worker, arguments: &[&str]) -> Result<Vec<u8>, Judgement> {
-    let (executor, output) = (&mut worker.buffers.executor, &mut worker.buffers.output);
+    let (executor, output) = (&mut worker.buffers.executor, worker.buffers.output.to_mut());
     let nothing = RunInput { io: Io::Stdio, ..RunInput::default() };
     match generator.run(executor, Limits::TOOL, arguments, nothing, output)?.failure {
         Some(failure) => Err(failure),

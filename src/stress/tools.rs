@@ -44,7 +44,7 @@ pub(super) fn validate(
     input: &[u8],
 ) -> Option<(&'static str, Judgement)> {
     let given = RunInput { input, io: Io::Stdio, ..RunInput::default() };
-    let (executor, output) = (&mut worker.buffers.executor, &mut worker.buffers.output);
+    let (executor, output) = (&mut worker.buffers.executor, worker.buffers.output.to_mut());
     let run = match validator.run(executor, Limits::TOOL, &[], given, output) {
         Ok(run) => run,
         Err(failure) => return Some(("could not be run on", failure)),

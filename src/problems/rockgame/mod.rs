@@ -5,6 +5,7 @@ mod check;
 mod tests;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::{Problem, ProblemInput};
 use crate::random::Random;
@@ -13,6 +14,11 @@ use crate::tokens::{LineError, Spacing, Tokens};
 const MAX_HOLES: u8 = 15;
 const MAX_HOLES_SOLVED: u8 = 20;
 const ROWS_AT_ONCE: usize = 64;
+
+/// By the number of holes: the solver's game, and what the checker said of it. Each is made when it is first needed.
+static GAMES: [OnceLock<CheckedGame>; MAX_HOLES as usize + 1] = [const { OnceLock::new() }; _];
+
+type CheckedGame = (Vec<u8>, Result<(), LineError>);
 
 pub struct RockGame;
 
@@ -68,8 +74,21 @@ impl ProblemInput for Board {
         output.extend_from_within(start..start + width);
     }
 
+    fn kept_answer(&self) -> Option<&'static [u8]> {
+        let (game, _) = GAMES.get(self.holes)?.get_or_init(|| {
+            let mut game: Vec<u8> = Vec::new();
+            self.solve(&mut game);
+            let ruling = check::check(self.holes, &game, Spacing::Strict);
+            (game, ruling)
+        });
+        Some(game)
+    }
+
     fn check(&self, text: &[u8], spacing: Spacing) -> Result<(), LineError> {
-        check::check(self.holes, text, spacing)
+        match GAMES.get(self.holes).and_then(OnceLock::get) {
+            Some((game, ruling)) if std::ptr::eq(text, &game[..]) => ruling.clone(),
+            _ => check::check(self.holes, text, spacing),
+        }
     }
 
     fn shrink_candidates(&self) -> Vec<String> {
