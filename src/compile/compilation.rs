@@ -14,7 +14,7 @@ use super::command::split;
 use super::dependencies::{self, CommandFiles, DEPENDENCIES};
 use super::identity::{identify, targets_msvc};
 use super::language::{Language, LanguageId, fill, tool_name};
-use super::precompile::{self, Precompiler, can_use_header};
+use super::precompile::{Precompiler, Product};
 use super::profile::Profile;
 use super::source::Source;
 use super::{java, toolchain};
@@ -138,22 +138,8 @@ impl<'a> Compilation<'a> {
             return Ok(cached);
         }
         let precompiler = self.precompiler();
-        let mut header = precompiler.as_ref().and_then(Precompiler::find);
-        let forced: Vec<OsString> = header
-            .iter()
-            .flat_map(|header| ["-include".into(), header.join(precompile::HEADER).into()])
-            .collect();
-        let mut attempt = self.attempt(executor, &forced)?;
-        if attempt.has_failed()
-            && !self.profile.is_trial()
-            && let Some(suspect) = header.take()
-        {
-            attempt = self.attempt(executor, &[])?;
-            if !attempt.has_failed() {
-                // The source is fine, so the precompiled header is damaged.
-                let _ = fs::remove_dir_all(suspect);
-            }
-        }
+        let (mut attempt, precompiled) = self.quick_attempt(executor, precompiler.as_ref())?;
+
         // Other files are added only after a failure, or a `Stack.java` beside the source would hide
         // `java.util.Stack`, and a stray broken file would spoil a whole program.
         if self.is_javac() && attempt.has_failed_with(&["cannot find symbol", "does not exist"]) {
@@ -166,7 +152,7 @@ impl<'a> Compilation<'a> {
         {
             attempt = self.attempt(executor, &Vec::from_iter(self.helpers.iter().map(OsString::from)))?;
         }
-        if let (Some(precompiler), None) = (&precompiler, &header) {
+        if let (Some(precompiler), None) = (&precompiler, &precompiled) {
             precompiler.start_in_background();
         }
 
@@ -184,10 +170,53 @@ impl<'a> Compilation<'a> {
         if self.profile.is_trial() {
             return Ok(BuildDir::Temporary(draft));
         }
-        Ok(match self.files_read(draft.path(), header.as_deref()) {
+        Ok(match self.files_read(draft.path(), precompiled.as_deref()) {
             Some(files) => entry.keep(draft, &files),
             None => BuildDir::Temporary(draft),
         })
+    }
+
+    /// Compiles with what is precompiled and with a quicker linker, and without them if they may be at fault.
+    /// With the run comes the precompiled folder, if that was used.
+    fn quick_attempt(
+        &self,
+        executor: &mut Executor,
+        precompiler: Option<&Precompiler>,
+    ) -> Result<(CompilerRun, Option<PathBuf>)> {
+        let precompiled = precompiler.and_then(Precompiler::find);
+        let mut flags: Vec<OsString> = Vec::from_iter(self.quick_linker());
+        if let (Some(precompiler), Some(folder)) = (precompiler, &precompiled) {
+            flags.extend(precompiler.flags(folder));
+        }
+        let attempt = self.attempt(executor, &flags)?;
+
+        // A damaged header can cause any error at all.
+        let has_header = precompiled.is_some() && !self.is_javac();
+        let is_source_s_fault = !has_header
+            && attempt.has_failed_with(&[" error: "])
+            && !attempt.has_failed_with(&["collect2", "linker"]);
+        if !attempt.has_failed() || flags.is_empty() || is_source_s_fault || self.profile.is_trial() {
+            return Ok((attempt, precompiled));
+        }
+        let plain = self.attempt(executor, &[])?;
+        if let Some(damaged) = precompiled
+            && !plain.has_failed()
+        {
+            let _ = fs::remove_dir_all(damaged);
+        }
+        Ok((plain, None))
+    }
+
+    /// gold links against the C++ library in under a third of the usual linker's time.
+    fn quick_linker(&self) -> Option<OsString> {
+        let is_chosen = self.arguments.iter().any(|word| word.starts_with("-fuse-ld"));
+        let is_there = cfg!(target_os = "linux")
+            && Path::new(&self.compiler.words[0]).with_file_name("ld.gold").is_file();
+        if self.language.id != LanguageId::Cpp || self.profile == Profile::Warnings || is_chosen || !is_there
+        {
+            return None;
+        }
+        Some("-fuse-ld=gold".into())
     }
 
     /// What to tell the user, if the source compiles as C++20.
@@ -243,17 +272,24 @@ impl<'a> Compilation<'a> {
         self.cache_entry().find().is_some()
     }
 
-    /// `None` unless a precompiled `<bits/stdc++.h>` would leave the program's meaning as it is.
+    /// `None` unless something can be precompiled that leaves the program's meaning as it is.
     pub fn precompiler(&self) -> Option<Precompiler> {
+        if self.is_javac() {
+            let options = self.arguments.iter().filter(|word| word.starts_with("-J"));
+            let words =
+                self.compiler.words.iter().cloned().chain(options.clone().map(OsString::from)).collect();
+            let key = options.chain([&self.identity]).cloned().collect();
+            return Some(Precompiler { product: Product::JavacClasses, words, folder: OsString::new(), key });
+        }
         let is_forced_include = |word: &String| word.starts_with("-include") || word.starts_with("-imacros");
         let output = self.arguments.iter().position(|word| word == "-o")?;
         if self.language.id != LanguageId::Cpp
             || !self.arguments.iter().any(|word| word == "{source}")
             || self.arguments.iter().any(is_forced_include)
-            || !can_use_header(&self.source.path, &self.source.text())
         {
             return None;
         }
+        let product = Product::header_for(&self.source.path, &self.source.text())?;
         let mut key: Vec<String> = self.arguments.clone();
         key.remove(output);
         key.retain(|word| {
@@ -269,7 +305,7 @@ impl<'a> Compilation<'a> {
             .chain(self.header_flags());
         let (words, folder) = (words.collect(), self.significant_folder());
         key.extend([self.identity.clone(), show(&folder)]);
-        Some(Precompiler { words, folder: folder.into(), key })
+        Some(Precompiler { product, words, folder: folder.into(), key })
     }
 
     /// Our `<bits/stdc++.h>` is searched last, so it serves only a compiler that has none.
@@ -346,7 +382,7 @@ impl<'a> Compilation<'a> {
     }
 
     /// The files whose change or arrival must bring a new build. `None` if they are not known.
-    fn files_read(&self, dir: &Path, header: Option<&Path>) -> Option<Vec<PathBuf>> {
+    fn files_read(&self, dir: &Path, precompiled: Option<&Path>) -> Option<Vec<PathBuf>> {
         let folder = here(&self.language.folder);
         let named = CommandFiles::of(&[&self.arguments[..], &self.helpers].concat(), folder);
         let mut files: Vec<PathBuf> = match self.language.id {
@@ -358,9 +394,9 @@ impl<'a> Compilation<'a> {
             files.extend(named.hiding_places(&files));
             files.extend(named.header_places(&self.source.path));
         }
-        if let Some(header) = header {
-            files.retain(|file| !file.starts_with(header));
-            files.extend(cache::files_read(header)?);
+        if let Some(precompiled) = precompiled {
+            files.retain(|file| !file.starts_with(precompiled));
+            files.extend(cache::files_read(precompiled)?);
         }
         files.extend(named.files);
         files.sort();

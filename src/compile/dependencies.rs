@@ -128,7 +128,7 @@ fn text_of(file: &Path) -> String {
 }
 
 /// Whatever stands in quotes or angle brackets in a directive, which covers `__has_include` and macros.
-fn header_names(text: &str) -> Vec<&str> {
+pub fn header_names(text: &str) -> Vec<&str> {
     let is_name = |name: &&str| {
         !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "._-+/ ".contains(letter))
     };

@@ -1,5 +1,6 @@
-//! `<bits/stdc++.h>`, compiled once for each compiler and set of flags. Most of the wait after an
-//! edit would otherwise go to it.
+//! The part of a compiler's work that is the same for every source: reading `<bits/stdc++.h>`, and loading
+//! javac's own classes. It is done once for each compiler and set of flags, or most of the wait after an
+//! edit would go to it.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -7,13 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{self, CacheEntry};
-use super::dependencies::{self, CommandFiles, DEPENDENCIES};
-use crate::disk::here;
+use super::dependencies::{self, CommandFiles, DEPENDENCIES, header_names};
 use crate::execute::TEMP_VARIABLES;
 use crate::execute::os::{Invocation, spawn_background};
 use crate::text::regex;
@@ -21,7 +21,23 @@ use crate::text::regex;
 /// The first argument that makes cowbatch precompile. The second is a [`Precompiler`] as JSON.
 pub const PRECOMPILE_FLAG: &str = "--internal-precompile";
 /// Both GCC and clang take `HEADER.gch` in place of a HEADER that `-include` names.
-pub const HEADER: &str = "all.h";
+const HEADER: &str = "all.h";
+const ARCHIVE: &str = "javac.jsa";
+
+/// The grader's `<bits/stdc++.h>` has `<cassert>` in it, and that of GCC 16 has not.
+const WHOLE_HEADER: &str = "#include <bits/stdc++.h>\n#include <cassert>\n";
+/// GCC expands the templates that two headers use anew for every source, precompiled or not, and that is a
+/// quarter of a small compile. Their guards keep them out.
+const LIGHT_HEADER: &str = "\
+#define _GLIBCXX_FILESYSTEM 1
+#define _GLIBCXX_FUTURE 1
+#include <bits/stdc++.h>
+#include <cassert>
+#undef _GLIBCXX_FILESYSTEM
+#undef _GLIBCXX_FUTURE
+";
+/// Each name that those two declare has one of these in it.
+const HEAVY_NAMES: [&str; 6] = ["filesystem", "future", "promise", "async", "launch", "packaged_task"];
 
 /// Nothing but blanks and comments may stand before the include: a macro or a pragma could change its meaning.
 static STARTS_WITH_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,14 +46,32 @@ static STARTS_WITH_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn can_use_header(source: &Path, text: &str) -> bool {
-    text.contains("bits/stdc++.h")
-        && STARTS_WITH_INCLUDE.is_match(text)
-        && !source.with_file_name("bits").exists()
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, PartialEq, Eq)]
+pub enum Product {
+    WholeHeader,
+    LightHeader,
+    JavacClasses,
 }
 
-#[derive(Clone, Serialize, Deserialize, PartialEq, Eq, Hash)]
+impl Product {
+    /// The precompiled header that leaves the meaning of a C++ source as it is, if one does.
+    pub fn header_for(source: &Path, text: &str) -> Option<Self> {
+        if !text.contains("bits/stdc++.h")
+            || !STARTS_WITH_INCLUDE.is_match(text)
+            || source.with_file_name("bits").exists()
+        {
+            return None;
+        }
+        let is_own_header = |name: &&str| source.with_file_name(name).exists();
+        let may_use_heavy = HEAVY_NAMES.iter().any(|name| text.contains(name))
+            || header_names(text).iter().any(is_own_header);
+        Some(if may_use_heavy { Self::WholeHeader } else { Self::LightHeader })
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Precompiler {
+    pub product: Product,
     /// The compiler, and the flags that the header must share with its users.
     pub words: Vec<OsString>,
     pub folder: OsString,
@@ -45,9 +79,23 @@ pub struct Precompiler {
 }
 
 impl Precompiler {
-    /// The folder that holds [`HEADER`], if that is ready.
+    fn entry(&self) -> CacheEntry {
+        CacheEntry::new(self.key.iter().chain([&format!("{:?}", self.product)]))
+    }
+
+    /// The folder that holds the product, if that is ready.
     pub fn find(&self) -> Option<PathBuf> {
-        Some(CacheEntry::new(&self.key).find()?.path().to_owned())
+        Some(self.entry().find()?.path().to_owned())
+    }
+
+    /// The compiler's flags for using the product in `folder`.
+    pub fn flags(&self, folder: &Path) -> Vec<OsString> {
+        match self.product {
+            Product::WholeHeader | Product::LightHeader => {
+                vec!["-include".into(), folder.join(HEADER).into()]
+            }
+            Product::JavacClasses => vec![joined("-J-XX:SharedArchiveFile=", &folder.join(ARCHIVE))],
+        }
     }
 
     /// Has another process do it at the lowest priority, so that nobody waits for it.
@@ -66,44 +114,69 @@ impl Precompiler {
 
     /// `None` if another process is at it.
     fn lock(&self) -> Option<File> {
-        let file = File::create(CacheEntry::new(&self.key).mark_used()?.join("lock")).ok()?;
+        let file = File::create(self.entry().mark_used()?.join("lock")).ok()?;
         file.try_lock().ok()?;
         Some(file)
     }
 
-    /// Precompiles the header, unless that is done or under way. Without it, builds are only slower.
+    /// Does the work, unless that is done or under way. Without it, builds are only slower.
     pub fn run(&self) -> Result<()> {
         let Some(_lock) = self.lock() else { return Ok(()) };
-        let entry = CacheEntry::new(&self.key);
+        let entry = self.entry();
         if entry.find().is_some() {
             return Ok(());
         }
-        // clang refuses a precompiled header whose source has moved, so the source is not in the draft.
-        let text = (PathBuf::from(HEADER), b"#include <bits/stdc++.h>\n".to_vec());
-        let (headers, _temporary) = cache::unpack(b"precompiled", &[text])?;
         let draft = cache::draft()?;
-        fs::copy(headers.join(HEADER), draft.path().join(HEADER))?;
-        let mut command = Invocation { words: self.words.clone(), environment: Vec::new() }.command();
-        command
-            .args(["-x", "c++-header"])
-            .arg(headers.join(HEADER))
-            .arg("-o")
-            .arg(draft.path().join(format!("{HEADER}.gch")));
-        command.args(["-MD", "-MF"]).arg(draft.path().join(DEPENDENCIES));
-        let folder = here(self.folder.as_ref());
+        let folder = Path::new(&self.folder);
         let folder = if folder.is_absolute() { folder } else { draft.path() };
-        command.envs(TEMP_VARIABLES.map(|name| (name, draft.path())));
-        if command.current_dir(folder).output()?.status.success() {
-            let mut files =
-                dependencies::listed(draft.path(), folder).context("the compiler listed no files")?;
-            files.retain(|file| !file.starts_with(&headers));
-            let named = CommandFiles::of(&self.key, folder);
-            files.extend(named.hiding_places(&files));
-            files.extend(named.files);
-            entry.keep(draft, &files);
-        }
+        let mut command = Invocation { words: self.words.clone(), environment: Vec::new() }.command();
+        command.envs(TEMP_VARIABLES.map(|name| (name, draft.path()))).current_dir(folder);
+
+        let files_read = match self.product {
+            Product::WholeHeader => self.compile_header(WHOLE_HEADER, command, draft.path(), folder)?,
+            Product::LightHeader => self.compile_header(LIGHT_HEADER, command, draft.path(), folder)?,
+            Product::JavacClasses => archive_classes(command, draft.path())?,
+        };
+        entry.keep(draft, &files_read);
         Ok(())
     }
+
+    /// Returns the files that the compiler read. It runs in `folder`.
+    fn compile_header(
+        &self,
+        text: &str,
+        mut compiler: Command,
+        draft: &Path,
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>> {
+        // clang refuses a precompiled header whose source has moved, so the source is not in the draft.
+        let (headers, _temporary) = cache::unpack(text.as_bytes(), &[(HEADER.into(), text.into())])?;
+        fs::copy(headers.join(HEADER), draft.join(HEADER))?;
+        compiler.args(["-x", "c++-header"]).arg(headers.join(HEADER));
+        compiler.arg("-o").arg(draft.join(format!("{HEADER}.gch")));
+        compiler.args(["-MD", "-MF"]).arg(draft.join(DEPENDENCIES));
+        ensure!(compiler.output()?.status.success(), "the header does not compile");
+
+        let mut files = dependencies::listed(draft, folder).context("the compiler listed no files")?;
+        files.retain(|file| !file.starts_with(&headers));
+        let named = CommandFiles::of(&self.key, folder);
+        files.extend(named.hiding_places(&files));
+        files.extend(named.files);
+        Ok(files)
+    }
+}
+
+/// Has javac save the classes that it loads, which it can from JDK 13 on. That depends on no file of the user's.
+fn archive_classes(mut javac: Command, draft: &Path) -> Result<Vec<PathBuf>> {
+    let sample = draft.join("Sample.java");
+    fs::write(&sample, include_str!("support/Sample.java"))?;
+    javac.arg(joined("-J-XX:ArchiveClassesAtExit=", &draft.join(ARCHIVE))).arg(sample);
+    ensure!(javac.output()?.status.success() && draft.join(ARCHIVE).exists(), "javac saved no classes");
+    Ok(Vec::new())
+}
+
+fn joined(flag: &str, path: &Path) -> OsString {
+    OsString::from_iter([flag.as_ref(), path.as_os_str()])
 }
 
 /// The work of the background process.
@@ -117,8 +190,9 @@ mod tests {
 
     #[test]
     fn the_header_is_used_only_where_nothing_comes_before_it() {
-        let can_use =
-            |start: &str| can_use_header(Path::new("a.cpp"), &format!("{start}#include <bits/stdc++.h>\n"));
+        let can_use = |start: &str| {
+            Product::header_for(Path::new("a.cpp"), &format!("{start}#include <bits/stdc++.h>\n")).is_some()
+        };
         for start in ["", "\r\n  ", "/*\nTASK: a\n**/ // b\n//\n"] {
             assert!(can_use(start), "{start}");
         }
