@@ -138,7 +138,7 @@ fn a_system_header_or_a_compiler_behind_a_wrapper_rebuilds() {
 #[cfg(target_os = "linux")]
 fn the_precompiled_header_serves_only_where_it_cannot_change_the_meaning() {
     needs!("g++");
-    let tree = Tree::sums();
+    let tree = Tree::sums().with_own_cache();
     let log = tree.path("log").display().to_string();
     tree.script("cxx", &format!("echo \"$@\" >>'{log}'; exec g++ \"$@\""))
         .write("cowbatch.toml", "languages.cpp.compile = './cxx {source} -o {binary}'");
@@ -154,10 +154,42 @@ fn the_precompiled_header_serves_only_where_it_cannot_change_the_meaning() {
     let is_precompiled = |path: &String| path.ends_with("all.h.gch") && !path.contains("drafts");
     wait_until("the header is precompiled", || tree.names("../cache").iter().any(is_precompiled));
     assert!(uses_header("// edited\n", ""));
+    // The header that was precompiled lacks these, so they must mean what they do on the grader.
+    assert!(!uses_header("", "std::promise<int> p; std::filesystem::path q;"));
+    tree.write(
+        "s.cpp",
+        "#include <bits/stdc++.h>\nusing namespace std;\nint launch;\nint main() { cout << launch + 3; }",
+    );
+    tree.json("run t/1.in -s s.cpp").gives("compile-error");
     assert!(!uses_header(
         "#define _GLIBCXX_DEBUG\n",
         "static_assert(sizeof(std::vector<int>) > 3 * sizeof(void *));"
     ));
+}
+
+#[test]
+#[cfg(unix)]
+fn javac_s_classes_are_saved_and_a_failure_with_them_is_tried_without() {
+    needs!("javac");
+    let tree = Tree::sums().with_own_cache();
+    tree.script(
+        "javac",
+        r#"case "$*" in *SharedArchiveFile*) echo >>used; [ -e broken ] && exit 1;; esac; exec javac "$@""#,
+    );
+    tree.write("cowbatch.toml", "languages.java.compile = './javac -d {dir} {source}'");
+    let run = |edit: &str| {
+        let source =
+            format!("class A {{ public static void main(String[] a) {{ System.out.println(3); }} }} {edit}");
+        tree.write("A.java", source).json("run t/1.in -s A.java")
+    };
+    run("").passes(1);
+    let is_saved = |path: &String| path.ends_with("javac.jsa") && !path.contains("drafts");
+    wait_until("the classes are saved", || tree.names("../cache").iter().any(is_saved));
+    run("// edited").passes(1);
+    run("nonsense").gives("compile-error");
+    tree.write("broken", "");
+    run("// again").passes(1);
+    assert_eq!(tree.read("used").lines().count(), 3);
 }
 
 #[test]

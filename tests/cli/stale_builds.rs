@@ -36,7 +36,7 @@ fn a_header_that_appears_or_a_file_of_the_command_that_changes_rebuilds() {
 #[test]
 fn a_damaged_build_is_made_again() {
     needs!("gcc");
-    let tree = Tree::doubles();
+    let tree = Tree::doubles().with_own_cache();
     tree.write("s.c", scaling("#define K 2")).json("run t -s s.c").passes(3);
     let (name, mut binary) =
         tree.files("../cache").into_iter().find(|(name, _)| name.contains("/solution")).unwrap();
@@ -48,7 +48,7 @@ fn a_damaged_build_is_made_again() {
 #[cfg(unix)]
 fn a_compile_that_fails_with_the_precompiled_header_is_tried_without_it() {
     needs!("g++");
-    let tree = Tree::doubles();
+    let tree = Tree::doubles().with_own_cache();
     tree.script("cc", r#"case "$*" in *-include*all.h*) echo >>used; exit 4;; esac; exec g++ "$@""#);
     tree.write("cowbatch.toml", "languages.cpp.compile = './cc {source} -o {binary}'");
     let source = "#include <bits/stdc++.h>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }\n";
@@ -63,7 +63,7 @@ fn a_compile_that_fails_with_the_precompiled_header_is_tried_without_it() {
 #[cfg(unix)]
 fn a_cache_that_is_deleted_during_a_run_is_an_error() {
     needs!("javac");
-    let tree = Tree::doubles();
+    let tree = Tree::doubles().with_own_cache();
     let remove = r#"new ProcessBuilder("sh", "-c", "rm -r $XDG_CACHE_HOME/cowbatch").start().waitFor();"#;
     tree.write("A.java", format!("class A {{ public static void main(String[] a) throws Exception {{ {remove} System.out.println(2); }} }}"));
     tree.json("run t -s A.java -j 1").gives("passed error error").says("deleted or damaged in the cache");

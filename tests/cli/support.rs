@@ -110,14 +110,24 @@ static TOOLS: std::sync::LazyLock<PathBuf> = std::sync::LazyLock::new(|| {
 });
 
 /// Commands run in `here/`, with `tmp/` and `cache/` beside it.
-pub struct Tree(TempDir);
+pub struct Tree {
+    top: TempDir,
+    /// Most trees share one, so that the C++ header is precompiled once for them all.
+    cache: PathBuf,
+}
 
 impl Tree {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let tree = Self(TempDir::new().unwrap());
-        ["here", "tmp", "cache"].iter().for_each(|name| fs::create_dir(tree.0.path().join(name)).unwrap());
+        let cache = std::path::absolute(concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")).unwrap();
+        let tree = Self { top: TempDir::new().unwrap(), cache };
+        ["here", "tmp", "cache"].iter().for_each(|name| fs::create_dir(tree.top.path().join(name)).unwrap());
         files.iter().for_each(|(path, text)| _ = tree.write(path, text));
         tree
+    }
+
+    /// For a test that looks into `cache/`, or damages it.
+    pub fn with_own_cache(self) -> Self {
+        Self { cache: self.top.path().join("cache"), ..self }
     }
 
     /// Two cases of a problem that is not built in: add two numbers.
@@ -146,7 +156,7 @@ impl Tree {
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join("here").join(path)
+        self.top.path().join("here").join(path)
     }
 
     fn made_room_for(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -251,8 +261,8 @@ impl Tree {
         .unwrap();
         let mut command = Command::new(program);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.path("")).env("PATH", path);
-        command.envs(["TMPDIR", "TMP"].map(|name| (name, self.0.path().join("tmp"))));
-        command.env("XDG_CACHE_HOME", self.0.path().join("cache")).env_remove("COLUMNS");
+        command.envs(["TMPDIR", "TMP"].map(|name| (name, self.top.path().join("tmp"))));
+        command.env("XDG_CACHE_HOME", &self.cache).env_remove("COLUMNS");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE");
         command
     }
@@ -296,12 +306,18 @@ impl Tree {
     #[cfg(unix)]
     pub fn json_as_user(&self, arguments: &str) -> Ran {
         const NOBODY: u32 = 65534;
-        if self.0.path().metadata().unwrap().uid() != 0 {
+        if self.top.path().metadata().unwrap().uid() != 0 {
             return self.json(arguments);
         }
         self.shell(&format!("cp \"$(command -v cowbatch)\" .. && chown -R {NOBODY} ..")).exits(0);
         let mut command = self.program(self.path("../cowbatch"), arguments);
-        Ran::of(command.args(["--format", "json"]).uid(NOBODY).gid(NOBODY))
+        Ran::of(
+            command
+                .args(["--format", "json"])
+                .env("XDG_CACHE_HOME", self.path("../cache"))
+                .uid(NOBODY)
+                .gid(NOBODY),
+        )
     }
 }
 

@@ -30,7 +30,7 @@ fn solutions_run_with_both_kinds_of_io_and_give_the_grader_s_line_ends() {
 #[cfg(windows)]
 fn the_header_is_precompiled_after_cowbatch_has_ended() {
     needs!("g++");
-    let tree = Tree::sums();
+    let tree = Tree::sums().with_own_cache();
     tree.write("s.cpp", BY_STDIO).json("run t/1.in -s s.cpp -t 20").passes(1);
     let is_precompiled = |path: &String| path.ends_with("all.h.gch") && !path.contains("drafts");
     wait_until("the header is precompiled", || tree.names("../cache").iter().any(is_precompiled));
