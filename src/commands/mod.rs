@@ -12,6 +12,7 @@ mod grade;
 mod list;
 mod reports;
 mod run;
+mod runner;
 mod solve;
 mod stress;
 mod targets;

@@ -1,37 +1,25 @@
 //! `cowbatch run`: evaluate each job, store its output, and report it.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
-use super::batch::{Batch, FolderCloser, compile};
+use super::batch::{Batch, compile};
 use super::checker_trial::{run_unjudged, try_checkers};
 use super::reports::{QUICK_CHUNK, Reports};
+use super::runner::{Collector, Runner};
 use super::{Context, targets};
 use crate::cli::args::Run;
 use crate::cli::{self, shell};
-use crate::discover::{self, Case};
-use crate::execute::stderr_excerpt;
-use crate::job::{Job, JobResult};
-use crate::judge::{Comparison, Judge};
+use crate::discover::{self};
+use crate::job::Job;
 use crate::schedule::Progress;
 use crate::select::Options;
-use crate::store::{Output, OutputStore, Writer};
-use crate::text::{excerpt, path_text, show};
-use crate::verdict::{CaseResult, Judgement, Status, Verdict};
-use crate::worker::Worker;
+use crate::store::OutputStore;
+use crate::text::{path_text, show};
+use crate::verdict::Status;
 use crate::{disk, interrupt};
-
-/// Of a lone case without an answer, so many lines of output are shown.
-const OUTPUT_LINES: usize = 40;
-/// In a run of no more cases than this, standard error is shown for those that pass too.
-const FEW_CASES: usize = 5;
-/// A case whose input and output are no larger than this waits, to be stored with the rest of its chunk.
-const SMALL_CASE_BYTES: usize = 16 << 10;
-/// So many folders are searched for an answer that was not used.
-const MAX_FOLDERS_SEARCHED: usize = 20;
 
 pub fn run(args: &Run, context: &Context) -> Result<Status> {
     let batch = batch(args, context)?;
@@ -42,14 +30,7 @@ pub fn run(args: &Run, context: &Context) -> Result<Status> {
     let chunk = if compile(&jobs, context) { 1 } else { QUICK_CHUNK };
 
     try_checkers(&jobs, context, run_unjudged);
-    let runner = Runner {
-        jobs: &jobs,
-        store: &store,
-        closer: FolderCloser::new(&jobs),
-        fail_fast: args.automation.fail_fast,
-        has_stopped: AtomicBool::new(false),
-        is_lone_case: jobs.iter().all(|job| job.case.id == jobs[0].case.id),
-    };
+    let runner = Runner::new(&jobs, &store, args.automation.fail_fast);
     let mut collector = Collector::default();
     context.console.start("running", jobs.len());
     context.workers.in_chunks(
@@ -82,171 +63,6 @@ pub fn batch(args: &Run, context: &Context) -> Result<Batch> {
     let mut batch = targets::batch(&args.cases, options, context)?;
     batch.suite.folders.iter_mut().for_each(|folder| folder.out_is_output = args.overwrite);
     Ok(batch)
-}
-
-/// The part of a job that any thread may do.
-struct Runner<'a> {
-    jobs: &'a [Job<'a>],
-    store: &'a OutputStore<'a>,
-    closer: FolderCloser,
-    fail_fast: bool,
-    has_stopped: AtomicBool,
-    is_lone_case: bool,
-}
-
-struct Started<'a> {
-    index: usize,
-    job_result: JobResult<'a>,
-    /// The input and the output, until they are stored.
-    held: Option<(Vec<u8>, Vec<u8>)>,
-}
-
-impl<'a> Runner<'a> {
-    /// Under `--fail-fast` nothing is written after the first failure, and solutions that share a case are compared.
-    fn waits_for_earlier_jobs(&self, job: &Job) -> bool {
-        self.fail_fast || job.subfolder.is_some()
-    }
-
-    /// Evaluates the jobs, and stores the outputs of those that need not wait for earlier ones.
-    fn start_chunk(&self, worker: &mut Worker, indexes: Range<usize>) -> Vec<Started<'a>> {
-        let mut chunk: Vec<Started> = indexes.map(|index| self.start(worker, index)).collect();
-        let job_of = |started: &Started| &self.jobs[started.index];
-        let mut small: Vec<&mut Started> = chunk.iter_mut().collect();
-        small.retain(|started| started.held.is_some() && !self.waits_for_earlier_jobs(job_of(started)));
-
-        for folder in small.chunk_by_mut(|a, b| job_of(a).folder.id == job_of(b).folder.id) {
-            let outputs =
-                folder.iter().filter(|started| started.job_result.has_output).filter_map(|started| {
-                    let (input, output) = started.held.as_ref()?;
-                    Some((job_of(started).case, &input[..], &output[..]))
-                });
-            let is_claimed = self.store.of(job_of(folder[0]).folder).claim_all(outputs);
-            for started in folder {
-                let (input, output) = started.held.take().unwrap_or_default();
-                self.store(&mut worker.writer, started, &input, &output, is_claimed);
-            }
-        }
-        chunk
-    }
-
-    /// Evaluates a job, and stores its output or holds it.
-    fn start(&self, worker: &mut Worker, index: usize) -> Started<'a> {
-        let job = &self.jobs[index];
-        let mut job_result = if self.has_stopped.load(Ordering::Relaxed) {
-            job.skipped()
-        } else {
-            job.evaluate_unless_interrupted(worker)
-        };
-        if self.is_lone_case && job_result.result.judgement.verdict == Verdict::Solved {
-            job_result.result.shown_output = Some(excerpt(&worker.buffers.output, OUTPUT_LINES));
-        }
-        if self.jobs.len() <= FEW_CASES && job_result.result.judgement.verdict.is_fine() {
-            job_result.result.judgement.stderr = stderr_excerpt(&job_result.stderr);
-        }
-        let (input, output) = (&worker.input, &worker.buffers.output);
-        let mut started = Started { index, job_result, held: None };
-        let is_small_and_new =
-            input.len() + output.len() <= SMALL_CASE_BYTES && self.store.of(job.folder).is_new(job.case);
-        if is_small_and_new || self.waits_for_earlier_jobs(job) {
-            started.held = Some((input.clone(), output.to_vec()));
-        } else {
-            self.store(&mut worker.writer, &mut started, input, output, false);
-        }
-        started
-    }
-
-    fn store(
-        &self,
-        writer: &mut Writer,
-        started: &mut Started,
-        input: &[u8],
-        bytes: &[u8],
-        is_claimed: bool,
-    ) {
-        let (job, job_result) = (&self.jobs[started.index], &mut started.job_result);
-        let result = &mut job_result.result;
-        if job_result.has_output {
-            let failed = !result.judgement.verdict.is_fine();
-            let output = Output {
-                bytes,
-                input,
-                failed,
-                answer: job_result.answer,
-                problem: job.plan.problem(),
-                subfolder: job.subfolder,
-                is_claimed,
-            };
-            match self.store.of(job.folder).keep(writer, job.case, output) {
-                Ok(path) => result.output = path,
-                Err(cause) => {
-                    result.judgement = Judgement { diff: result.judgement.diff.take(), ..cause.into() }
-                }
-            }
-        }
-        self.closer.done(started.index, self.store.of(job.folder), writer);
-        result.warnings.append(&mut writer.warnings);
-    }
-}
-
-/// The part of a job that is done in order.
-#[derive(Default)]
-struct Collector<'a> {
-    writer: Writer,
-    /// The first output of the case at hand that nothing could judge, and its solution.
-    unjudged: Option<(&'a Case, &'a str, Vec<u8>)>,
-    /// The first `solved` job of each folder.
-    unchecked: Vec<Job<'a>>,
-    first_failure: Option<Job<'a>>,
-}
-
-impl<'a> Collector<'a> {
-    fn finish(&mut self, runner: &Runner<'a>, mut started: Started<'a>) -> CaseResult<'a> {
-        let job = runner.jobs[started.index];
-        if let Some((input, output)) = started.held.take() {
-            if runner.has_stopped.load(Ordering::Relaxed) {
-                started.job_result = job.skipped();
-            }
-            runner.store(&mut self.writer, &mut started, &input, &output, false);
-            self.compare(&job, &mut started.job_result.result, output);
-        }
-
-        let result = started.job_result.result;
-        let verdict = result.judgement.verdict;
-        if runner.fail_fast && !verdict.is_fine() {
-            runner.has_stopped.store(true, Ordering::Relaxed);
-        }
-        let is_new_folder = self.unchecked.last().is_none_or(|last| last.folder.id != job.folder.id);
-        if verdict == Verdict::Solved && is_new_folder && self.unchecked.len() < MAX_FOLDERS_SEARCHED {
-            self.unchecked.push(job);
-        }
-        if verdict.status() == Status::Failed
-            && verdict != Verdict::BadAnswer
-            && job.plan.solution().is_some()
-        {
-            self.first_failure.get_or_insert(job);
-        }
-        result
-    }
-
-    /// Where a case has no answer, its solutions can at least be held against each other.
-    fn compare(&mut self, job: &Job<'a>, result: &mut CaseResult<'a>, output: Vec<u8>) {
-        let (Verdict::Solved, Some(solution)) = (result.judgement.verdict, result.solver.solution()) else {
-            return;
-        };
-        let Some((_, other, first)) = self.unjudged.as_ref().filter(|(case, ..)| case.id == job.case.id)
-        else {
-            self.unjudged = Some((job.case, solution, output));
-            return;
-        };
-        let comparison =
-            if let Judge::Compare(comparison) = job.plan.judge { comparison } else { Comparison::Usaco };
-        if let Some(mismatch) = comparison.mismatch(first, &output, job.plan.diff_size) {
-            let message = format!("there is no answer, and {other} and {solution} disagree");
-            result.warnings.push(format!("{}: {message}", show(&result.input)));
-            result.judgement = Judgement { diff: mismatch.diff, ..Judgement::new(Verdict::Solved, message) };
-            result.disagrees_with = Some(other);
-        }
-    }
 }
 
 fn unused_answer(job: &Job) -> Option<String> {

@@ -1,0 +1,49 @@
+//! What the user says about where the cases are.
+
+use std::path::{Path, PathBuf};
+
+use super::archive::is_zip;
+use super::globs::{Exclusion, is_excluded};
+use super::nearby::{has_tests, holds_tests, without_copies};
+use super::pattern::Pattern;
+use super::walk::own_files_under;
+use crate::disk::real_path;
+
+/// Where to look for cases, and what they are called.
+#[derive(Default)]
+pub struct SearchOptions {
+    pub paths: Vec<PathBuf>,
+    pub exclusions: Vec<Exclusion>,
+    pub inputs: Option<Pattern>,
+    pub answers: Option<Pattern>,
+}
+
+impl SearchOptions {
+    /// Adds the zips of tests inside the folders to the paths, but for those at or below `except`.
+    /// A zip beside its unpacked copy is left out.
+    pub fn include_zips(&mut self, except: &Path) {
+        let except = real_path(except);
+        let zips = self.paths.iter().flat_map(|path| own_files_under(path)).filter(|path| is_zip(path));
+        let zips: Vec<PathBuf> = zips
+            .filter(|zip| {
+                !real_path(zip).starts_with(&except)
+                    && !zip.ancestors().any(|part| is_excluded(&self.exclusions, part))
+                    && has_tests(zip)
+            })
+            .collect();
+        let unpacked = zips
+            .iter()
+            .map(|zip| zip.with_extension(""))
+            .filter(|folder| folder.is_dir() && holds_tests(folder));
+        let is_searched = |folder: &PathBuf| self.paths.iter().any(|path| folder.starts_with(path));
+        let kept = without_copies(unpacked.filter(is_searched).chain(zips.clone()).collect());
+        for zip in zips {
+            self.paths.retain(|path| *path != zip);
+            if kept.contains(&zip) {
+                self.paths.push(zip);
+            } else {
+                self.exclusions.push(Exclusion::exactly(&zip));
+            }
+        }
+    }
+}
