@@ -8,7 +8,6 @@ use crate::discover::Case;
 use crate::execute::stderr_excerpt;
 use crate::job::{Job, JobResult};
 use crate::judge::{Comparison, Judge};
-use crate::schedule::Progress;
 use crate::store::{Output, OutputStore, Writer};
 use crate::text::{excerpt, show};
 use crate::verdict::{CaseResult, Judgement, Status, Verdict};

@@ -5,24 +5,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use bstr::ByteSlice;
-use tempfile::TempDir;
 
 use super::cache::{self, BuildDir, CacheEntry};
 use super::command::split;
+use super::compiler_run::{BuildError, CompilerRun};
 use super::dependencies::{self, CommandFiles, DEPENDENCIES};
 use super::identity::{identify, targets_msvc};
 use super::language::{Language, LanguageId, fill, tool_name};
+use super::own_headers::OwnHeaders;
 use super::precompile::{Precompiler, Product};
 use super::profile::Profile;
 use super::source::Source;
 use super::{java, toolchain};
 use crate::disk::{here, parent};
-use crate::execute::os::{self, Invocation, ProcessLimits, ProcessResult, Termination};
-use crate::execute::{Executor, MB, STDERR_LINES, excerpt_with_cause};
+use crate::execute::os::{self, Invocation, ProcessLimits};
+use crate::execute::{Executor, MB};
 use crate::text::{as_on_grader, printable, show};
-use crate::verdict::{Judgement, Verdict};
+use crate::verdict::Verdict;
 
 /// In a build's folder: what the compiler said.
 pub const MESSAGES: &str = "messages";
@@ -35,36 +36,10 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
     stderr: 64 << 10,
 };
 const USACO_STANDARD: &str = "-std=c++17";
-const LIBCXX_CHECKS: &str = "libcxx-checks.h";
-const KEEP_STDERR: &str = "keep-stderr.h";
-const OWN_CHECKS: &str = "own-checks.h";
-const TRIAL: &str = "trial.h";
 /// A trial may have hundreds of errors, and each has to be seen.
 const TRIAL_MESSAGE_BYTES: usize = 16 << 20;
-const OWN_HEADERS: [(&str, &str); 5] = [
-    (OWN_CHECKS, include_str!("support/own-checks.h")),
-    (TRIAL, include_str!("support/trial.h")),
-    (KEEP_STDERR, include_str!("support/keep-stderr.h")),
-    ("bits/stdc++.h", include_str!("support/stdc++.h")),
-    (LIBCXX_CHECKS, include_str!("support/libcxx-checks.h")),
-];
-
 pub fn binary_in(dir: &Path) -> PathBuf {
     dir.join(format!("solution{}", std::env::consts::EXE_SUFFIX))
-}
-
-/// Why there is no build.
-#[derive(Clone)]
-pub struct BuildError {
-    pub judgement: Box<Judgement>,
-    /// All that the compiler said.
-    pub messages: String,
-}
-
-impl<T: Into<Judgement>> From<T> for BuildError {
-    fn from(error: T) -> Self {
-        Self { judgement: Box::new(error.into()), messages: String::new() }
-    }
 }
 
 /// One source, and the command that compiles it.
@@ -80,8 +55,7 @@ pub struct Compilation<'a> {
     further_arguments: Vec<String>,
     /// The arguments that add the files which were handed in with the source.
     helpers: Vec<String>,
-    /// The folder of [`OWN_HEADERS`].
-    own_headers: Option<(PathBuf, Option<TempDir>)>,
+    own_headers: Option<OwnHeaders>,
 }
 
 impl<'a> Compilation<'a> {
@@ -95,13 +69,7 @@ impl<'a> Compilation<'a> {
         if profile != Profile::Warnings {
             further_arguments.extend(link_flags(language.id, stack_mb, targets_msvc(&identity)));
         }
-        let mut own_headers = None;
-        if language.id == LanguageId::Cpp
-            || (language.id == LanguageId::C && (profile.is_checked() || profile.is_trial()))
-        {
-            let files = OWN_HEADERS.map(|(name, text)| (PathBuf::from(name), text.as_bytes().to_vec()));
-            own_headers = Some(cache::unpack(&bstr::concat(OWN_HEADERS.map(|(_, text)| text)), &files)?);
-        }
+        let own_headers = OwnHeaders::unpack(language.id, profile)?;
         Ok(Self {
             source,
             language,
@@ -157,7 +125,7 @@ impl<'a> Compilation<'a> {
         }
 
         if attempt.has_failed() {
-            let mut error = self.failure(&attempt);
+            let mut error = attempt.error(self.source, self.tool(), self.own_headers.as_ref());
             if error.judgement.verdict == Verdict::CompileError
                 && let Some(advice) = self.newer_standard(executor)
             {
@@ -237,8 +205,12 @@ impl<'a> Compilation<'a> {
         ))
     }
 
+    fn tool(&self) -> &str {
+        tool_name(self.compiler.words[0].as_ref())
+    }
+
     fn is_javac(&self) -> bool {
-        tool_name(self.compiler.words[0].as_ref()) == "javac"
+        self.tool() == "javac"
     }
 
     /// The folder where the compiler runs, if a relative path in its command makes that matter.
@@ -302,40 +274,10 @@ impl<'a> Compilation<'a> {
             .iter()
             .cloned()
             .chain(key.iter().map(OsString::from))
-            .chain(self.header_flags());
+            .chain(self.own_headers.iter().flat_map(OwnHeaders::common_flags));
         let (words, folder) = (words.collect(), self.significant_folder());
         key.extend([self.identity.clone(), show(&folder)]);
         Some(Precompiler { product, words, folder: folder.into(), key })
-    }
-
-    /// Our `<bits/stdc++.h>` is searched last, so it serves only a compiler that has none.
-    fn header_flags(&self) -> Vec<OsString> {
-        let Some((folder, _)) = &self.own_headers else { return Vec::new() };
-        let mut flags: Vec<OsString> = vec!["-idirafter".into(), folder.into()];
-        if self.profile.is_checked() {
-            flags.extend(["-include".into(), folder.join(LIBCXX_CHECKS).into()]);
-        }
-        flags
-    }
-
-    /// The flags that only builds for `debug` need, and that no precompiled header shares.
-    fn support_flags(&self) -> Vec<OsString> {
-        let Some((folder, _)) = &self.own_headers else { return Vec::new() };
-        let mut flags: Vec<OsString> = Vec::new();
-        let headers = [
-            (KEEP_STDERR, self.profile.is_checked() && may_lose_stderr(&self.source.text())),
-            (OWN_CHECKS, self.profile.has_own_checks()),
-            (TRIAL, self.profile.is_trial() && self.source.bytes.contains_str("cowbatch_")),
-        ];
-        for (header, is_needed) in headers {
-            if is_needed {
-                flags.extend(["-include".into(), folder.join(header).into()]);
-            }
-        }
-        if self.profile.is_trial() {
-            flags.extend(["-iquote".into(), os::path_for_tools(parent(&self.source.path)).into()]);
-        }
-        flags
     }
 
     /// Runs the compiler, with `more` arguments just before the source.
@@ -366,11 +308,12 @@ impl<'a> Compilation<'a> {
 
         let mut invocation = self.compiler.clone();
         for word in self.arguments.iter().chain(&self.further_arguments) {
-            invocation.words.extend(more.iter().filter(|_| word == "{source}").cloned());
+            if word == "{source}" {
+                invocation.words.extend_from_slice(more);
+            }
             invocation.words.push(fill(word, &values));
         }
-        invocation.words.extend(self.header_flags());
-        invocation.words.extend(self.support_flags());
+        invocation.words.extend(self.own_headers.iter().flat_map(|headers| headers.flags(self.source)));
         if self.profile == Profile::Warnings {
             invocation.environment.push(("LC_ALL".into(), "C".into()));
         }
@@ -403,68 +346,11 @@ impl<'a> Compilation<'a> {
         files.dedup();
         Some(files)
     }
-
-    fn failure(&self, attempt: &CompilerRun) -> BuildError {
-        let headers = self.own_headers.iter().map(|(folder, _)| folder.join(LIBCXX_CHECKS));
-        if !headers.chain([attempt.draft.path().to_owned()]).all(|path| path.exists()) {
-            return anyhow!("the cache was deleted during the compile; run again").into();
-        }
-        if attempt.has_failed_with(&[
-            "No space left on device",
-            "Disk quota exceeded",
-            "not enough space on the disk",
-        ]) {
-            return anyhow!("the compiler found no room on the disk, in the cache or the temporary folder")
-                .into();
-        }
-        if cfg!(windows)
-            && !attempt.draft.path().as_os_str().is_ascii()
-            && attempt.has_failed_with(&["cannot open output file", "can't create"])
-        {
-            return anyhow!(r"the compiler cannot use a path that is not ASCII; set XDG_CACHE_HOME and TMP to a plain folder, such as C:\temp").into();
-        }
-        if let Some(advice) =
-            toolchain::fault_in(&attempt.messages.to_str_lossy(), tool_name(self.compiler.words[0].as_ref()))
-        {
-            return anyhow!(advice).into();
-        }
-        let has_ended = matches!(attempt.result.termination, Termination::Exited(_));
-        let cause = if has_ended { "does not compile" } else { "could not be compiled to the end" };
-        let name = show(self.source.path.file_name().unwrap_or_default());
-        let judgement = Judgement::new(Verdict::CompileError, format!("{name} {cause}"));
-        BuildError {
-            judgement: Box::new(Judgement {
-                stderr: Some(excerpt_with_cause(&attempt.messages, 2 * STDERR_LINES).into()),
-                ..judgement
-            }),
-            messages: attempt.messages.to_str_lossy().into_owned(),
-        }
-    }
-}
-
-struct CompilerRun {
-    draft: TempDir,
-    result: ProcessResult,
-    messages: Vec<u8>,
-}
-
-impl CompilerRun {
-    fn has_failed(&self) -> bool {
-        self.result.termination != Termination::Exited(0)
-    }
-
-    fn has_failed_with(&self, words: &[&str]) -> bool {
-        self.has_failed() && words.iter().any(|word| self.messages.contains_str(word))
-    }
 }
 
 /// The grader's `<bits/stdc++.h>` has `<cassert>` in it, and that of GCC 16 has not.
 fn lacks_assert(messages: &[u8]) -> bool {
     messages.lines().any(|line| line.contains_str("assert") && line.contains_str("was not declared"))
-}
-
-fn may_lose_stderr(source: &str) -> bool {
-    ["stderr", "STDERR_FILENO", "close(2)", "dup2"].iter().any(|word| source.contains(word))
 }
 
 /// The stack's size, where the linker sets it. On Windows no DLL from PATH is relied on.

@@ -3,11 +3,13 @@
 mod cache;
 mod command;
 mod compilation;
+mod compiler_run;
 mod dependencies;
 mod hints;
 mod identity;
 mod java;
 mod language;
+mod own_headers;
 mod precompile;
 mod profile;
 mod program;

@@ -9,7 +9,8 @@ use bstr::ByteSlice;
 
 use super::cache::BuildDir;
 use super::command::{self, split};
-use super::compilation::{BuildError, Compilation, MESSAGES, binary_in};
+use super::compilation::{Compilation, MESSAGES, binary_in};
+use super::compiler_run::BuildError;
 use super::dependencies::{CommandFiles, modules_named};
 use super::hints::Hints;
 use super::language::{Language, LanguageId, Languages, fill};

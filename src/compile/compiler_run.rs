@@ -1,0 +1,78 @@
+//! How one run of a compiler went, and whose fault a failure is.
+
+use anyhow::anyhow;
+use bstr::ByteSlice;
+use tempfile::TempDir;
+
+use super::own_headers::OwnHeaders;
+use super::source::Source;
+use super::toolchain;
+use crate::execute::os::{ProcessResult, Termination};
+use crate::execute::{STDERR_LINES, excerpt_with_cause};
+use crate::text::show;
+use crate::verdict::{Judgement, Verdict};
+
+/// Why there is no build.
+#[derive(Clone)]
+pub struct BuildError {
+    pub judgement: Box<Judgement>,
+    /// All that the compiler said.
+    pub messages: String,
+}
+
+impl<T: Into<Judgement>> From<T> for BuildError {
+    fn from(error: T) -> Self {
+        Self { judgement: Box::new(error.into()), messages: String::new() }
+    }
+}
+
+pub struct CompilerRun {
+    pub draft: TempDir,
+    pub result: ProcessResult,
+    pub messages: Vec<u8>,
+}
+
+impl CompilerRun {
+    pub fn has_failed(&self) -> bool {
+        self.result.termination != Termination::Exited(0)
+    }
+
+    pub fn has_failed_with(&self, words: &[&str]) -> bool {
+        self.has_failed() && words.iter().any(|word| self.messages.contains_str(word))
+    }
+
+    /// Why it failed. `tool` is the compiler's name, and `headers` are those that cowbatch gave it.
+    pub fn error(&self, source: &Source, tool: &str, headers: Option<&OwnHeaders>) -> BuildError {
+        if headers.is_some_and(OwnHeaders::is_lost) || !self.draft.path().exists() {
+            return anyhow!("the cache was deleted during the compile; run again").into();
+        }
+        if self.has_failed_with(&[
+            "No space left on device",
+            "Disk quota exceeded",
+            "not enough space on the disk",
+        ]) {
+            return anyhow!("the compiler found no room on the disk, in the cache or the temporary folder")
+                .into();
+        }
+        if cfg!(windows)
+            && !self.draft.path().as_os_str().is_ascii()
+            && self.has_failed_with(&["cannot open output file", "can't create"])
+        {
+            return anyhow!(r"the compiler cannot use a path that is not ASCII; set XDG_CACHE_HOME and TMP to a plain folder, such as C:\temp").into();
+        }
+        if let Some(advice) = toolchain::fault_in(&self.messages.to_str_lossy(), tool) {
+            return anyhow!(advice).into();
+        }
+        let has_ended = matches!(self.result.termination, Termination::Exited(_));
+        let cause = if has_ended { "does not compile" } else { "could not be compiled to the end" };
+        let name = show(source.path.file_name().unwrap_or_default());
+        let judgement = Judgement::new(Verdict::CompileError, format!("{name} {cause}"));
+        BuildError {
+            judgement: Box::new(Judgement {
+                stderr: Some(excerpt_with_cause(&self.messages, 2 * STDERR_LINES).into()),
+                ..judgement
+            }),
+            messages: self.messages.to_str_lossy().into_owned(),
+        }
+    }
+}
