@@ -1,43 +1,23 @@
 //! Running a solution on its tests, and then looking into the smallest failure of each kind.
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use twox_hash::XxHash3_64;
 
-use super::checked::{Builds, Check};
+use super::checked::Builds;
 use super::edit_search::EditSearch;
 use super::kind::Kind;
-use super::{DebugResult, Finding, Timing, compiler, crash, lost_output, output, resources, trial};
+use super::{DebugResult, Finding, Timing, compiler};
 use crate::interrupt;
 use crate::job::Job;
 use crate::pipeline::{Plan, Solution};
 use crate::stress::{Engine, Setup};
-use crate::text::{clip, count, list};
+use crate::text::{clip, count};
 use crate::verdict::{CaseResult, Verdict};
-use crate::worker::Worker;
 
-/// In the order in which their causes are likeliest to be the root of the others.
-const FAILURES: [Verdict; 6] = [
-    Verdict::RuntimeError,
-    Verdict::WrongAnswer,
-    Verdict::NoOutput,
-    Verdict::MemoryLimit,
-    Verdict::OutputLimit,
-    Verdict::TimeLimit,
-];
-/// For running the checked build on the other cases: where all pass, and where a failure is known already.
-const TIME_TO_CHECK_PASSES: Duration = Duration::from_secs(8);
-const TIME_TO_CHECK_THE_REST: Duration = Duration::from_secs(1);
 /// From the solution's first case on.
 const TIME_FOR_EDITS: Duration = Duration::from_secs(35);
-/// So many wrong outputs are looked at for something that they show.
-const MAX_OUTPUTS_SEEN: usize = 5;
-const VARIES: &str = "The output varies between runs: a second run on the same input printed something else. \
-    Look for a variable that is never set, for the order of a hash set, and for random numbers, threads or the clock.";
-
 /// One solution, its cases, and the means to look into them.
 pub struct Investigation<'a> {
     pub jobs: &'a [Job<'a>],
@@ -53,12 +33,12 @@ pub trait Announce: Sync {
 }
 
 /// A case as it was first run.
-struct CaseRun<'a> {
-    job: Job<'a>,
-    result: CaseResult<'a>,
-    output_hash: u64,
-    stderr: Vec<u8>,
-    timing: Timing,
+pub(super) struct CaseRun<'a> {
+    pub job: Job<'a>,
+    pub result: CaseResult<'a>,
+    pub output_hash: u64,
+    pub stderr: Vec<u8>,
+    pub timing: Timing,
 }
 
 /// A case that shows a fault.
@@ -68,7 +48,7 @@ pub(super) struct Suspect<'a> {
     /// The crash or the failed check, with the plan under which it shows.
     pub crash: Option<(Finding, Plan)>,
     /// Why the checks did not see the whole run, if they did not.
-    unchecked: Option<String>,
+    pub unchecked: Option<String>,
 }
 
 impl Suspect<'_> {
@@ -78,7 +58,7 @@ impl Suspect<'_> {
 }
 
 impl CaseRun<'_> {
-    fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> Verdict {
         self.result.judgement.verdict
     }
 }
@@ -185,200 +165,6 @@ impl<'a> Investigation<'a> {
                 timing,
             }
         })
-    }
-
-    /// Adds the findings, and returns the cases that they are from.
-    fn explain(
-        &self,
-        by_size: &[&CaseRun<'a>],
-        builds: &Builds,
-        result: &mut DebugResult,
-    ) -> Vec<Suspect<'a>> {
-        let smallest: Vec<&CaseRun> = FAILURES
-            .iter()
-            .filter_map(|&verdict| by_size.iter().copied().find(|run| run.verdict() == verdict))
-            .collect();
-        self.setup.progress.start("checking", 0);
-        let mut suspects = self
-            .setup
-            .workers
-            .map(smallest.len(), |worker, index| self.suspect(worker, smallest[index], builds));
-        if suspects.iter().all(|suspect| suspect.crash.is_none()) {
-            let mut unchecked: Vec<String> =
-                suspects.iter().filter_map(|suspect| suspect.unchecked.clone()).collect();
-            suspects.extend(self.check_the_rest(by_size, &smallest, builds, &mut unchecked));
-            if !unchecked.is_empty() && suspects.iter().all(|suspect| suspect.crash.is_none()) {
-                result.unchecked = unchecked.len();
-                let (cases, causes) = (count(by_size.len(), "test"), list(BTreeSet::from_iter(unchecked)));
-                result.notes.push(format!(
-                    "{} of {cases} did not go through the checks for overflows and bad indexes: {causes}",
-                    result.unchecked
-                ));
-            }
-        }
-        for suspect in &suspects {
-            let Some((finding, _)) = &suspect.crash else { continue };
-            let mut finding = Finding { input: Some(suspect.job.input_path()), ..finding.clone() };
-            if suspect.verdict.is_fine() {
-                finding.message += " This test passes all the same, but the program may fail on the grader.";
-            }
-            if !result.findings.iter().any(|known| known.is_like(&finding)) {
-                result.findings.push(finding);
-            }
-        }
-        for suspect in &suspects {
-            if interrupt::requested() {
-                break;
-            }
-
-            if let Some(mut finding) = self.explain_verdict(suspect, by_size, builds, &mut result.timings) {
-                finding.input.get_or_insert(suspect.job.input_path());
-                result.findings.push(finding);
-            }
-        }
-        // Where a crash is known, the input that shows it is the one to make small.
-        suspects.sort_by_key(|suspect| suspect.crash.is_none() || suspect.verdict.is_fine());
-        suspects
-    }
-
-    fn suspect(&self, worker: &mut Worker, run: &CaseRun<'a>, builds: &Builds) -> Suspect<'a> {
-        let mut suspect = Suspect { job: run.job, verdict: run.verdict(), crash: None, unchecked: None };
-        match builds.run(worker, &run.job, run.timing.time, run.verdict()) {
-            Check::Tripped(tripped) => return Suspect { crash: Some(*tripped), ..suspect },
-            Check::Unfinished(cause) => suspect.unchecked = Some(cause),
-            Check::Clean => {}
-        }
-        let finding = crash::finding(&self.solution.program, &run.stderr, suspect.is_wrong_answer());
-        Suspect { crash: finding.map(|finding| (finding, run.job.plan.clone())), ..suspect }
-    }
-
-    /// The first of the other cases that trips a check: failing ones first, and then those that pass.
-    /// For each that the checks did not see to its end, the reason goes to `unchecked`.
-    fn check_the_rest(
-        &self,
-        by_size: &[&CaseRun<'a>],
-        checked: &[&CaseRun],
-        builds: &Builds,
-        unchecked: &mut Vec<String>,
-    ) -> Option<Suspect<'a>> {
-        let is_worth_it = |run: &&CaseRun| match run.verdict() {
-            Verdict::Passed | Verdict::Solved => builds.has_checks(),
-            verdict => verdict != Verdict::TimeLimit && FAILURES.contains(&verdict),
-        };
-        let mut rest: Vec<&CaseRun> = by_size.iter().copied().filter(is_worth_it).collect();
-        rest.retain(|&run| !checked.iter().any(|&other| other.job.case.id == run.job.case.id));
-        rest.sort_by_key(|run| run.verdict().is_fine());
-        let deadline =
-            Instant::now() + if checked.is_empty() { TIME_TO_CHECK_PASSES } else { TIME_TO_CHECK_THE_REST };
-        self.setup.progress.start("checking", rest.len());
-        let check = |worker: &mut Worker, index: usize| {
-            // Beside a known failure, a case that is slow even without checks is not worth the wait.
-            let is_slow = !checked.is_empty() && rest[index].timing.time > TIME_TO_CHECK_THE_REST / 20;
-            if builds.has_checks() && (is_slow || Instant::now() > deadline) {
-                return None;
-            }
-            self.setup.progress.tick();
-            Some(self.suspect(worker, rest[index], builds))
-        };
-        let mut tripped: Option<Suspect> = None;
-        self.setup.workers.in_order(rest.len(), check, |suspect| {
-            match suspect {
-                None => unchecked.push("there was no time for them".to_owned()),
-                Some(suspect) if suspect.crash.is_some() => tripped = Some(suspect),
-                Some(suspect) => unchecked.extend(suspect.unchecked),
-            }
-            if tripped.is_some() || interrupt::requested() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        tripped
-    }
-
-    /// What can be said of a failure apart from any crash.
-    fn explain_verdict(
-        &self,
-        suspect: &Suspect,
-        by_size: &[&CaseRun],
-        builds: &Builds,
-        timings: &mut Vec<Timing>,
-    ) -> Option<Finding> {
-        let (job, worker) = (&suspect.job, &mut *self.setup.workers.worker());
-        let is_out_of_memory =
-            suspect.crash.as_ref().is_some_and(|(finding, _)| finding.kind == Kind::OutOfMemory);
-        if suspect.crash.as_ref().is_some_and(|(finding, _)| !finding.is_warning) && !is_out_of_memory {
-            return None;
-        }
-        let judgement = &by_size.iter().find(|run| run.job.case.id == job.case.id)?.result.judgement;
-        let cause = judgement.message.as_deref().unwrap_or_default();
-        let large_array = || resources::large_array(&self.solution.program, self.solution.limits.memory_mb);
-        let plain = |kind: Kind, message: String| Finding::new(kind, message, None);
-        if suspect.is_wrong_answer()
-            && let Some(finding) = self.observe_input_and_output(worker, job)
-        {
-            return Some(finding);
-        }
-        let deep_recursion = || resources::deep_recursion(worker, job, self.solution, builds.checked()?);
-        Some(match suspect.verdict {
-            Verdict::TimeLimit => {
-                self.setup.progress.start("running on past the limit", 0);
-                *timings = by_size.iter().map(|run| run.timing.clone()).collect();
-                resources::time(worker, job, self.solution, timings)
-            }
-            Verdict::MemoryLimit => large_array()
-                .or_else(deep_recursion)
-                .unwrap_or_else(|| resources::memory(worker, job, self.solution)),
-            Verdict::WrongAnswer => self
-                .observe_outputs(worker, by_size)
-                .unwrap_or_else(|| plain(Kind::WrongAnswer, format!("The answer is wrong: {cause}."))),
-            Verdict::NoOutput => {
-                let advice = judgement.hint.map_or_else(
-                    || "Check that every path prints the answer.".to_owned(),
-                    |hint| format!("Note that {hint}."),
-                );
-                plain(Kind::NoOutput, format!("The program ends without any output. {advice}"))
-            }
-            Verdict::OutputLimit => {
-                plain(Kind::OutputLimit, format!("The program {cause}. A loop that prints may never end."))
-            }
-            _ => large_array().or_else(deep_recursion).unwrap_or_else(|| {
-                plain(
-                    Kind::RuntimeError,
-                    format!("The program ends badly: {cause}. It must end with the exit code 0."),
-                )
-            }),
-        })
-    }
-
-    fn observe_outputs(&self, worker: &mut Worker, by_size: &[&CaseRun]) -> Option<Finding> {
-        let wrong = by_size.iter().filter(|run| run.verdict() == Verdict::WrongAnswer);
-        for (run, turn) in wrong.zip(0..MAX_OUTPUTS_SEEN) {
-            let answer = run.job.read_case(worker).ok()?.answer?;
-            run.job.with_plan(run.job.plan).evaluate(worker);
-            if XxHash3_64::oneshot(&worker.buffers.output) != run.output_hash {
-                return Some(Finding {
-                    input: Some(run.job.input_path()),
-                    ..Finding::new(Kind::Varies, VARIES, None)
-                });
-            }
-            // What one output of several shows may be chance, unless it is a wrapped number.
-            let finding = output::finding(&answer, &worker.buffers.output);
-            if let Some(finding) =
-                finding.filter(|finding| turn == 0 || finding.kind == Kind::WrappedTo32Bits)
-            {
-                return Some(Finding { input: Some(run.job.input_path()), ..finding });
-            }
-        }
-        None
-    }
-
-    /// A cause that lies in how the program reads or writes.
-    fn observe_input_and_output(&self, worker: &mut Worker, job: &Job) -> Option<Finding> {
-        let answer = job.read_case(worker).ok()?.answer.unwrap_or_default();
-        job.with_plan(job.plan).evaluate(worker);
-        lost_output::finding(&self.solution.program, &worker.buffers.output, &answer)
-            .or_else(|| trial::failed_read(worker, job, self.solution))
     }
 }
 

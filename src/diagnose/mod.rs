@@ -13,8 +13,10 @@ mod resources;
 mod sanitizer;
 mod small_input;
 mod subtests;
+mod suspects;
 mod symbols;
 mod trial;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,137 @@
+//! Choosing the cases to look into, and running them under the checks.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::checked::{Builds, Check};
+use super::investigate::{CaseRun, Investigation, Suspect};
+use super::{DebugResult, Finding, crash};
+use crate::interrupt;
+use crate::text::{count, list};
+use crate::verdict::Verdict;
+use crate::worker::Worker;
+
+/// In the order in which their causes are likeliest to be the root of the others.
+const FAILURES: [Verdict; 6] = [
+    Verdict::RuntimeError,
+    Verdict::WrongAnswer,
+    Verdict::NoOutput,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+    Verdict::TimeLimit,
+];
+/// For running the checked build on the other cases: where all pass, and where a failure is known already.
+const TIME_TO_CHECK_PASSES: Duration = Duration::from_secs(8);
+const TIME_TO_CHECK_THE_REST: Duration = Duration::from_secs(1);
+
+impl<'a> Investigation<'a> {
+    /// Adds the findings, and returns the cases that they are from.
+    pub(super) fn explain(
+        &self,
+        by_size: &[&CaseRun<'a>],
+        builds: &Builds,
+        result: &mut DebugResult,
+    ) -> Vec<Suspect<'a>> {
+        let smallest: Vec<&CaseRun> = FAILURES
+            .iter()
+            .filter_map(|&verdict| by_size.iter().copied().find(|run| run.verdict() == verdict))
+            .collect();
+        self.setup.progress.start("checking", 0);
+        let mut suspects = self
+            .setup
+            .workers
+            .map(smallest.len(), |worker, index| self.suspect(worker, smallest[index], builds));
+        if suspects.iter().all(|suspect| suspect.crash.is_none()) {
+            let mut unchecked: Vec<String> =
+                suspects.iter().filter_map(|suspect| suspect.unchecked.clone()).collect();
+            suspects.extend(self.check_the_rest(by_size, &smallest, builds, &mut unchecked));
+            if !unchecked.is_empty() && suspects.iter().all(|suspect| suspect.crash.is_none()) {
+                result.unchecked = unchecked.len();
+                let (cases, causes) = (count(by_size.len(), "test"), list(BTreeSet::from_iter(unchecked)));
+                result.notes.push(format!(
+                    "{} of {cases} did not go through the checks for overflows and bad indexes: {causes}",
+                    result.unchecked
+                ));
+            }
+        }
+        for suspect in &suspects {
+            let Some((finding, _)) = &suspect.crash else { continue };
+            let mut finding = Finding { input: Some(suspect.job.input_path()), ..finding.clone() };
+            if suspect.verdict.is_fine() {
+                finding.message += " This test passes all the same, but the program may fail on the grader.";
+            }
+            if !result.findings.iter().any(|known| known.is_like(&finding)) {
+                result.findings.push(finding);
+            }
+        }
+        for suspect in &suspects {
+            if interrupt::requested() {
+                break;
+            }
+
+            if let Some(mut finding) = self.explain_verdict(suspect, by_size, builds, &mut result.timings) {
+                finding.input.get_or_insert(suspect.job.input_path());
+                result.findings.push(finding);
+            }
+        }
+        // Where a crash is known, the input that shows it is the one to make small.
+        suspects.sort_by_key(|suspect| suspect.crash.is_none() || suspect.verdict.is_fine());
+        suspects
+    }
+
+    fn suspect(&self, worker: &mut Worker, run: &CaseRun<'a>, builds: &Builds) -> Suspect<'a> {
+        let mut suspect = Suspect { job: run.job, verdict: run.verdict(), crash: None, unchecked: None };
+        match builds.run(worker, &run.job, run.timing.time, run.verdict()) {
+            Check::Tripped(tripped) => return Suspect { crash: Some(*tripped), ..suspect },
+            Check::Unfinished(cause) => suspect.unchecked = Some(cause),
+            Check::Clean => {}
+        }
+        let finding = crash::finding(&self.solution.program, &run.stderr, suspect.is_wrong_answer());
+        Suspect { crash: finding.map(|finding| (finding, run.job.plan.clone())), ..suspect }
+    }
+
+    /// The first of the other cases that trips a check: failing ones first, and then those that pass.
+    /// For each that the checks did not see to its end, the reason goes to `unchecked`.
+    fn check_the_rest(
+        &self,
+        by_size: &[&CaseRun<'a>],
+        checked: &[&CaseRun],
+        builds: &Builds,
+        unchecked: &mut Vec<String>,
+    ) -> Option<Suspect<'a>> {
+        let is_worth_it = |run: &&CaseRun| match run.verdict() {
+            Verdict::Passed | Verdict::Solved => builds.has_checks(),
+            verdict => verdict != Verdict::TimeLimit && FAILURES.contains(&verdict),
+        };
+        let mut rest: Vec<&CaseRun> = by_size.iter().copied().filter(is_worth_it).collect();
+        rest.retain(|&run| !checked.iter().any(|&other| other.job.case.id == run.job.case.id));
+        rest.sort_by_key(|run| run.verdict().is_fine());
+        let deadline =
+            Instant::now() + if checked.is_empty() { TIME_TO_CHECK_PASSES } else { TIME_TO_CHECK_THE_REST };
+        self.setup.progress.start("checking", rest.len());
+        let check = |worker: &mut Worker, index: usize| {
+            // Beside a known failure, a case that is slow even without checks is not worth the wait.
+            let is_slow = !checked.is_empty() && rest[index].timing.time > TIME_TO_CHECK_THE_REST / 20;
+            if builds.has_checks() && (is_slow || Instant::now() > deadline) {
+                return None;
+            }
+            self.setup.progress.tick();
+            Some(self.suspect(worker, rest[index], builds))
+        };
+        let mut tripped: Option<Suspect> = None;
+        self.setup.workers.in_order(rest.len(), check, |suspect| {
+            match suspect {
+                None => unchecked.push("there was no time for them".to_owned()),
+                Some(suspect) if suspect.crash.is_some() => tripped = Some(suspect),
+                Some(suspect) => unchecked.extend(suspect.unchecked),
+            }
+            if tripped.is_some() || interrupt::requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        tripped
+    }
+}

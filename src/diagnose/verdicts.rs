@@ -1,0 +1,102 @@
+//! What can be said of each verdict where no crash explains it.
+
+use twox_hash::XxHash3_64;
+
+use super::checked::Builds;
+use super::investigate::{CaseRun, Investigation, Suspect};
+use super::kind::Kind;
+use super::{Finding, Timing, lost_output, output, resources, trial};
+use crate::job::Job;
+use crate::verdict::Verdict;
+use crate::worker::Worker;
+
+/// So many wrong outputs are looked at for something that they show.
+const MAX_OUTPUTS_SEEN: usize = 5;
+const VARIES: &str = "The output varies between runs: a second run on the same input printed something else. \
+    Look for a variable that is never set, for the order of a hash set, and for random numbers, threads or the clock.";
+
+impl Investigation<'_> {
+    pub(super) fn explain_verdict(
+        &self,
+        suspect: &Suspect,
+        by_size: &[&CaseRun],
+        builds: &Builds,
+        timings: &mut Vec<Timing>,
+    ) -> Option<Finding> {
+        let (job, worker) = (&suspect.job, &mut *self.setup.workers.worker());
+        let is_out_of_memory =
+            suspect.crash.as_ref().is_some_and(|(finding, _)| finding.kind == Kind::OutOfMemory);
+        if suspect.crash.as_ref().is_some_and(|(finding, _)| !finding.is_warning) && !is_out_of_memory {
+            return None;
+        }
+        let judgement = &by_size.iter().find(|run| run.job.case.id == job.case.id)?.result.judgement;
+        let cause = judgement.message.as_deref().unwrap_or_default();
+        let large_array = || resources::large_array(&self.solution.program, self.solution.limits.memory_mb);
+        let plain = |kind: Kind, message: String| Finding::new(kind, message, None);
+        if suspect.is_wrong_answer()
+            && let Some(finding) = self.observe_input_and_output(worker, job)
+        {
+            return Some(finding);
+        }
+        let deep_recursion = || resources::deep_recursion(worker, job, self.solution, builds.checked()?);
+        Some(match suspect.verdict {
+            Verdict::TimeLimit => {
+                self.setup.progress.start("running on past the limit", 0);
+                *timings = by_size.iter().map(|run| run.timing.clone()).collect();
+                resources::time(worker, job, self.solution, timings)
+            }
+            Verdict::MemoryLimit => large_array()
+                .or_else(deep_recursion)
+                .unwrap_or_else(|| resources::memory(worker, job, self.solution)),
+            Verdict::WrongAnswer => self
+                .observe_outputs(worker, by_size)
+                .unwrap_or_else(|| plain(Kind::WrongAnswer, format!("The answer is wrong: {cause}."))),
+            Verdict::NoOutput => {
+                let advice = judgement.hint.map_or_else(
+                    || "Check that every path prints the answer.".to_owned(),
+                    |hint| format!("Note that {hint}."),
+                );
+                plain(Kind::NoOutput, format!("The program ends without any output. {advice}"))
+            }
+            Verdict::OutputLimit => {
+                plain(Kind::OutputLimit, format!("The program {cause}. A loop that prints may never end."))
+            }
+            _ => large_array().or_else(deep_recursion).unwrap_or_else(|| {
+                plain(
+                    Kind::RuntimeError,
+                    format!("The program ends badly: {cause}. It must end with the exit code 0."),
+                )
+            }),
+        })
+    }
+
+    fn observe_outputs(&self, worker: &mut Worker, by_size: &[&CaseRun]) -> Option<Finding> {
+        let wrong = by_size.iter().filter(|run| run.verdict() == Verdict::WrongAnswer);
+        for (run, turn) in wrong.zip(0..MAX_OUTPUTS_SEEN) {
+            let answer = run.job.read_case(worker).ok()?.answer?;
+            run.job.with_plan(run.job.plan).evaluate(worker);
+            if XxHash3_64::oneshot(&worker.buffers.output) != run.output_hash {
+                return Some(Finding {
+                    input: Some(run.job.input_path()),
+                    ..Finding::new(Kind::Varies, VARIES, None)
+                });
+            }
+            // What one output of several shows may be chance, unless it is a wrapped number.
+            let finding = output::finding(&answer, &worker.buffers.output);
+            if let Some(finding) =
+                finding.filter(|finding| turn == 0 || finding.kind == Kind::WrappedTo32Bits)
+            {
+                return Some(Finding { input: Some(run.job.input_path()), ..finding });
+            }
+        }
+        None
+    }
+
+    /// A cause that lies in how the program reads or writes.
+    fn observe_input_and_output(&self, worker: &mut Worker, job: &Job) -> Option<Finding> {
+        let answer = job.read_case(worker).ok()?.answer.unwrap_or_default();
+        job.with_plan(job.plan).evaluate(worker);
+        lost_output::finding(&self.solution.program, &worker.buffers.output, &answer)
+            .or_else(|| trial::failed_read(worker, job, self.solution))
+    }
+}
