@@ -10,6 +10,8 @@
 //! | `path_for_tools` | a spelling of a folder's path that compilers and linkers can take |
 //! | `stack_flag` | the linker's flag for the stack's size, where that is fixed at link time |
 
+#[cfg(windows)]
+mod job_object;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
