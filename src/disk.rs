@@ -27,6 +27,13 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
+/// Whether the name ends in one of `extensions`, in any letter case.
+pub fn has_extension(name: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    name.as_ref()
+        .extension()
+        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 /// The real path of a folder that need not exist yet.
 pub fn real_path(path: &Path) -> PathBuf {
     let mut real = std::env::current_dir().unwrap_or_default();
@@ -45,6 +52,13 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     Disk::default().read(Path::new(""), path.as_os_str(), &mut bytes)?;
     Ok(bytes)
+}
+
+/// All of a stream whose size is not known beforehand, such as standard input.
+pub fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes: Vec<u8> = Vec::new();
+    stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// Windows refuses a file for as long as an editor, a virus scanner or another run holds it open.

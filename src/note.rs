@@ -21,6 +21,7 @@ use bstr::ByteSlice;
 use twox_hash::{XxHash3_64, XxHash3_128};
 
 use crate::disk;
+use crate::disk::has_extension;
 use crate::schedule::lock;
 
 pub const NAME: &str = ".cowbatch";
@@ -205,7 +206,7 @@ pub fn is_newer_than_note(folder: &Path, name: &OsStr) -> bool {
             ["in", "IN", ""].iter().find_map(|ending| disk::modified(&output.with_extension(ending)))?;
         Some(input <= noted)
     };
-    output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("out")) && is_newer() == Some(true)
+    has_extension(&output, &["out"]) && is_newer() == Some(true)
 }
 
 /// Those of the note, or none if anything in it is amiss; then the whole lines of the journal.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::diff::Diff;
+use crate::text::show;
 
 /// The words and their exit codes are promised to scripts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
@@ -170,6 +171,16 @@ pub struct CaseResult<'a> {
     pub title: Option<&'static str>,
     /// The same with the contest, and any limit or judge that is not the usual one.
     pub about: Option<String>,
+}
+
+impl CaseResult<'_> {
+    /// The input's path, with the solution where several share the case.
+    pub fn subject(&self) -> String {
+        match self.solver.solution() {
+            Some(solution) if self.is_shared_case => format!("{} ({solution})", show(&self.input)),
+            _ => show(&self.input),
+        }
+    }
 }
 
 /// What made the output.

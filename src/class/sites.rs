@@ -69,7 +69,6 @@ impl Site {
         let groups = PATTERNS.iter().find_map(|pattern| pattern.captures(&node.name))?;
         // `paint_20261227_101500_ana.py` has Canvas's shape, but a date and a time.
         if DATE.is_match(&groups["id"])
-            && groups["name"].len() < node.name.len()
             && !node.name.contains("_assignsubmission_")
             && is_time_stamp(&node.name, &groups["id"])
         {

@@ -11,6 +11,7 @@ use super::people::{Person, Sorter};
 use super::problems::{GradedProblem, problem_of};
 use super::roster::Roster;
 use crate::discover::{is_case_file, natural};
+use crate::disk::has_extension;
 use crate::select::{Evidence, Selector, SourceClues};
 use crate::text::show;
 use crate::{compile, disk};
@@ -249,10 +250,6 @@ impl Submitter {
             });
         }
     }
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// Headers, tests and what compilers and systems leave: nobody hands these in as a solution.

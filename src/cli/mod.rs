@@ -34,6 +34,11 @@ pub fn options(running: &Running, judging: &JudgeFlags) -> Result<Options> {
     Ok(Options { solutions, flags, config, strict: judging.strict, ..Options::default() })
 }
 
+/// For a command that has no flags on running or judging: `cowbatch.toml` alone decides.
+pub fn default_options() -> Result<Options> {
+    options(&Running::default(), &JudgeFlags::default())
+}
+
 pub fn search(cases: &Cases, config: &Config) -> SearchOptions {
     SearchOptions {
         paths: cases.paths.clone(),

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::batch::{Batch, FolderCloser};
 use super::{Context, written};
-use crate::cli::args::{Accept, JudgeFlags, ReportFormat, Running};
+use crate::cli::args::{Accept, ReportFormat};
 use crate::job::Job;
 use crate::report::listing;
 use crate::schedule::Progress;
@@ -16,8 +16,7 @@ use crate::worker::Worker;
 use crate::{cli, interrupt};
 
 pub fn accept(args: &Accept, context: &Context) -> Result<Status> {
-    let options =
-        Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? };
+    let options = Options { needs_no_solver: true, ..cli::default_options()? };
     let batch = Batch::new(&args.cases, options, context)?;
     let store = OutputStore::new(&batch.suite, args.outputs.out_dir.as_deref());
     let jobs = batch.jobs(args.outputs.shard);

@@ -1,15 +1,15 @@
 //! `cowbatch add`: save pasted samples as tests of a source.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, written};
-use crate::cli::args::{JudgeFlags, ReportFormat, Running};
+use crate::cli::args::ReportFormat;
 use crate::cli::{self, shell};
 use crate::discover::{self, CaseData, SearchOptions, Suite, as_file, is_input, samples_in};
-use crate::disk::{MAX_BYTES, here, parent, too_large};
+use crate::disk::{here, parent, read_stream};
 use crate::report::add::{self as report, Added, Fate};
 use crate::select::own_tests;
 use crate::store::{OutputStore, save_case};
@@ -22,7 +22,7 @@ const HOW_TO_END: &str =
     if cfg!(windows) { "then press Enter, Ctrl-Z and Enter" } else { "then press Enter and Ctrl-D" };
 
 pub fn add(source: &Path, context: &Context) -> Result<Status> {
-    let languages = cli::options(&Running::default(), &JudgeFlags::default())?.config.languages;
+    let languages = cli::default_options()?.config.languages;
     ensure!(
         languages.of_source(source).is_some(),
         "{} is not a source file ({})",
@@ -61,10 +61,7 @@ fn read_samples(context: &Context) -> Result<Vec<CaseData>> {
         if is_terminal {
             context.console.say(format_args!("{prompt}, {HOW_TO_END}:"));
         }
-        let mut bytes: Vec<u8> = Vec::new();
-        std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, too_large());
-        Ok(decode_lossy(&bytes))
+        Ok(decode_lossy(&read_stream(std::io::stdin()).context("cannot read standard input")?))
     };
     let page = ask("Paste the problem's page, or just one input")?;
     let mut samples = samples_in(&page);

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::Context;
 use super::batch::{Batch, load_tools};
-use crate::cli::args::{Gen, JudgeFlags, ReportFormat, Running};
+use crate::cli::args::{Gen, ReportFormat};
 use crate::compile::is_plain_name;
 use crate::discover::CaseData;
 use crate::job::Surroundings;
@@ -97,7 +97,7 @@ fn by_generator<'a>(generator: &Path, args: &'a Gen, context: &Context) -> Resul
 
 fn options(args: &Gen) -> Result<Options> {
     ensure!(is_plain_name(&args.name), "{} cannot be the name of a program", quote(args.name.as_bytes()));
-    Ok(Options { needs_no_solver: true, ..cli::options(&Running::default(), &JudgeFlags::default())? })
+    Ok(Options { needs_no_solver: true, ..cli::default_options()? })
 }
 
 fn write_made(engine: &Engine, args: &Gen, context: &Context) -> Result<()> {

@@ -1,13 +1,12 @@
 //! `cowbatch solve`: one input of a built-in problem.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::Context;
 use crate::cli::args::Solve;
-use crate::disk::{MAX_BYTES, too_large};
+use crate::disk::{MAX_BYTES, read_stream, too_large};
 use crate::text::show;
 use crate::verdict::Status;
 use crate::{pipeline, problems};
@@ -27,15 +26,7 @@ pub fn solve(args: &Solve, context: &Context) -> Result<Status> {
 
 /// The file may be a pipe, as a shell's `<(...)` is.
 fn read(file: Option<&Path>) -> Result<Vec<u8>> {
-    let stream: Box<dyn Read> = match file {
-        Some(path) => {
-            ensure!(path.metadata()?.len() <= MAX_BYTES, too_large());
-            Box::new(std::fs::File::open(path)?)
-        }
-        None => Box::new(std::io::stdin()),
-    };
-    let mut input: Vec<u8> = Vec::new();
-    stream.take(MAX_BYTES + 1).read_to_end(&mut input)?;
-    ensure!(input.len() as u64 <= MAX_BYTES, too_large());
-    Ok(input)
+    let Some(path) = file else { return Ok(read_stream(std::io::stdin())?) };
+    ensure!(path.metadata()?.len() <= MAX_BYTES, too_large());
+    Ok(read_stream(std::fs::File::open(path)?)?)
 }

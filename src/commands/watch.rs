@@ -19,7 +19,7 @@ use crate::cli::args::Run;
 use crate::cli::{self, DEFAULT_CONFIG};
 use crate::compile::Program;
 use crate::discover::{CPH_FOLDER, is_hidden, is_source, is_zip, may_be_data};
-use crate::disk::{here, parent, real_path};
+use crate::disk::{has_extension, here, parent, real_path};
 use crate::note::NoteReader;
 use crate::select::{ProgramSpec, own_tests};
 use crate::verdict::Status;
@@ -208,9 +208,9 @@ impl Watched {
         };
         let is_own_output =
             || crate::disk::read(path).is_ok_and(|bytes| NoteReader::new(parent(path)).owns(name, &bytes));
-        let is_output_name = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("out"));
+
         self.tests.iter().any(|test| is_of_case(test) && !is_hidden_below(test))
             && (path.extension().is_some() || path.exists())
-            && !(is_output_name && is_own_output())
+            && !(has_extension(path, &["out"]) && is_own_output())
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 
 use super::language::tool_name;
-use crate::disk::{self, parent};
+use crate::disk::{self, has_extension, parent};
 use crate::execute::os::Invocation;
 use crate::schedule::lock;
 use crate::text::show;
@@ -80,9 +80,7 @@ fn how_to_install(tool: &str) -> String {
 
 /// Windows has no permission for this, and goes by the extension.
 pub fn is_executable(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let has_extension = ["exe", "com", "bat", "cmd"].iter().any(|known| extension == *known);
-    which::which(path).is_ok() && (has_extension || !cfg!(windows))
+    which::which(path).is_ok() && (has_extension(path, &["exe", "com", "bat", "cmd"]) || !cfg!(windows))
 }
 
 /// How to start `program`. A wrapper such as pyenv's is asked once, where the user stands, which

@@ -149,8 +149,12 @@ fn java_recursion(worker: &mut Worker, job: &Job, solution: &Solution) -> Option
         limits: Limits { memory_mb: SMALL_STACK_MB, ..solution.limits },
         ..solution.clone()
     });
-    let stderr = job.with_plan(&plan).evaluate(worker).stderr;
-    crash::finding(&solution.program, &stderr, false).filter(|finding| finding.kind == Kind::StackOverflow)
+    stack_overflow(worker, &job.with_plan(&plan), &solution.program)
+}
+
+fn stack_overflow(worker: &mut Worker, job: &Job, program: &Program) -> Option<Finding> {
+    let stderr = job.evaluate(worker).stderr;
+    crash::finding(program, &stderr, false).filter(|finding| finding.kind == Kind::StackOverflow)
 }
 
 /// Whether it is recursion that takes the memory: the `checked` build then fills a stack as large as the limit.
@@ -161,9 +165,7 @@ pub fn deep_recursion(
     checked: &Program,
 ) -> Option<Finding> {
     let plan = trial::plan_with(job, solution, checked.clone(), solution.limits.time * 2);
-    let stderr = job.with_plan(&plan).evaluate(worker).stderr;
-    let finding =
-        crash::finding(checked, &stderr, false).filter(|finding| finding.kind == Kind::StackOverflow)?;
+    let finding = stack_overflow(worker, &job.with_plan(&plan), checked)?;
     let message = format!(
         "The memory is stack: in the checked build, this recursion fills all {} MB. Each call keeps its local variables, \
          so make those smaller or global, or use a loop.",

@@ -12,7 +12,7 @@ use zip::result::ZipError;
 
 use super::entry::{Entry, Fault, Kind, is_hidden};
 use super::layout::{TOOL_FOLDERS, is_case_file};
-use crate::disk::{MAX_BYTES, check_name, parent, too_large};
+use crate::disk::{MAX_BYTES, check_name, has_extension, parent, too_large};
 use crate::text::show;
 
 /// The longest name that the usual file systems take.
@@ -21,7 +21,7 @@ const MAX_NAME_BYTES: usize = 255;
 type Zip = ZipArchive<BufReader<File>>;
 
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+    has_extension(path, &["zip"])
 }
 
 fn open(path: &Path) -> io::Result<Zip> {

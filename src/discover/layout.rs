@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use self::AnswerSource::*;
+use crate::disk::has_extension;
 
 pub const INPUT_ENDING: &str = ".in";
 pub const ACTUAL_ENDING: &str = ".actual";
@@ -93,10 +94,6 @@ pub fn may_be_data(name: &OsStr) -> bool {
         && !name.as_encoded_bytes().ends_with(b"~")
         && !is_source(name)
         && !has_extension(name, &OTHER_EXTENSIONS)
-}
-
-fn has_extension(name: &OsStr, extensions: &[&str]) -> bool {
-    Path::new(name).extension().is_some_and(|extension| is_one_of(extension, extensions))
 }
 
 fn is_one_of(name: &OsStr, names: &[&str]) -> bool {

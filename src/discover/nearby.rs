@@ -12,6 +12,7 @@ use super::pair::{answer_folders, natural};
 use super::storage::zip_listings;
 use super::walk::own_files_under;
 use crate::disk::parent;
+use crate::note;
 
 /// No more folders than this are looked into.
 const MAX_FOLDERS: usize = 50;
@@ -44,7 +45,7 @@ pub fn unused_answer(folder: &Folder, case: &Case) -> Option<PathBuf> {
     for path in near.iter().take(MAX_FOLDERS) {
         let entries = folder.storage.list(path).unwrap_or_default();
         // A folder with inputs or outputs of its own holds nobody else's answers.
-        let is_in_use = entries.iter().any(|entry| is_input(&entry.name)) || path.join(".cowbatch").exists();
+        let is_in_use = entries.iter().any(|entry| is_input(&entry.name)) || path.join(note::NAME).exists();
         if !is_in_use
             && *path != folder.path
             && let Some(entry) = entries.iter().find(is_named_for_case)

@@ -1,4 +1,4 @@
-//! JudgeFlags the answer file, and then the output, by a built-in problem's statement.
+//! Judges the answer file, and then the output, by a built-in problem's statement.
 
 use bstr::ByteSlice;
 

@@ -8,7 +8,7 @@ use super::diff::Sides;
 use super::row::Row;
 use super::style::{BOLD, CYAN, DIM, YELLOW, counts, paint};
 use super::{Report, Summary, Verbosity, judgement};
-use crate::text::{count, show};
+use crate::text::count;
 use crate::verdict::{CaseResult, Verdict};
 
 /// Without `-v`, so many disagreements between solutions come with their diff.
@@ -182,10 +182,7 @@ impl<'a, W: Write> Human<'a, W> {
 }
 
 fn headline(out: &mut impl Write, result: &CaseResult, is_repeat: bool) -> io::Result<()> {
-    let subject = match result.solver.solution() {
-        Some(solution) if result.is_shared_case => format!("{} ({solution})", show(&result.input)),
-        _ => show(&result.input),
-    };
+    let subject = result.subject();
     let bare = result.judgement.verdict.into();
     judgement::headline(out, &subject, if is_repeat { &bare } else { &result.judgement }, result.usage)
 }

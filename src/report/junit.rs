@@ -35,16 +35,12 @@ impl Junit {
 
     /// Every text in a result is printable already, so nothing that XML forbids gets here.
     pub fn add(&mut self, result: &CaseResult) {
-        let name = match result.solver.solution() {
-            Some(solution) if result.is_shared_case => format!("{} ({solution})", show(&result.input)),
-            _ => show(&result.input),
-        };
         let mut body = outcome(&result.judgement, result.short_input.as_deref());
         if !result.warnings.is_empty() {
             body += &format!("<system-err>{}</system-err>", escape(result.warnings.join("\n")));
         }
         let time = result.usage.map(|usage| usage.cpu);
-        self.add_case(&show(here(result.folder)), &name, result.judgement.verdict, time, &body);
+        self.add_case(&show(here(result.folder)), &result.subject(), result.judgement.verdict, time, &body);
     }
 
     /// Trouble that is no one case's still has to show as a test that failed.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::compile::Hints;
 use crate::discover::{Contest, is_generic, strip_copy_number};
-use crate::disk::{self, parent};
+use crate::disk::{self, has_extension, parent};
 use crate::problems::canonical;
 use crate::problems::catalogue::ListedProblem;
 use crate::text::decode_lossy;
@@ -77,9 +77,7 @@ impl SourceClues {
             !text[..at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_')
                 && text[at + 4..].trim_start().starts_with('(')
         };
-        let needs_main = named.extension().is_some_and(|ending| {
-            ["java", "c", "cpp", "cc"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        });
+        let needs_main = has_extension(named, &["java", "c", "cpp", "cc"]);
         Self {
             stem,
             folders,
