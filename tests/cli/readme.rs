@@ -1,12 +1,21 @@
-//! The README's console examples, run as they stand on a copy of what they name.
+//! The console examples of the README and the manual, run as they stand on a copy of what they name.
 #![cfg(target_os = "linux")]
 
 use crate::support::*;
 
-#[test]
-fn the_readme_s_examples_print_what_it_shows() {
-    needs!("g++");
+fn commands_run_from(page: &str) -> usize {
     let tree = Tree::new(&[]);
     tree.copy_in(format!("{PROJECT}/examples"));
-    assert!(tree.prints_as_shown(&std::fs::read_to_string(format!("{PROJECT}/README.md")).unwrap()) >= 2);
+    tree.prints_as_shown(&std::fs::read_to_string(format!("{PROJECT}/{page}")).unwrap())
+}
+
+#[test]
+fn the_readme_s_example_prints_what_it_shows() {
+    needs!("g++");
+    assert_eq!(commands_run_from("README.md"), 1);
+}
+
+#[test]
+fn the_example_of_a_folder_prints_what_it_shows() {
+    assert_eq!(commands_run_from("docs/files.md"), 3);
 }
