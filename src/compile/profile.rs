@@ -26,6 +26,8 @@ pub enum Profile {
 }
 
 const DEBUG_INFO: &str = "-g -O0 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -Wno-error";
+/// With DWARF 5, the `addr2line` of binutils 2.40 puts a header's lines in the source file.
+const FOR_ADDR2LINE: &str = "-gdwarf-4";
 const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all";
 /// `-Xpreprocessor` takes the flag past the driver, which would link the missing library for it.
 const OWN_HANDLERS: &str =
@@ -52,9 +54,9 @@ impl Profile {
         match (self, language) {
             (Self::Checked, C | Cpp) => &[DEBUG_INFO, SANITIZERS, ALL_LIBRARY_CHECKS],
             (Self::CheckedFast, C | Cpp) => &[DEBUG_INFO, SANITIZERS, FAST_LIBRARY_CHECKS],
-            (Self::OwnHandlers, C | Cpp) => &[DEBUG_INFO, OWN_HANDLERS, ALL_LIBRARY_CHECKS],
-            (Self::Trapping, C | Cpp) => &[DEBUG_INFO, TRAPS, ALL_LIBRARY_CHECKS],
-            (Self::Unsanitized, C | Cpp) => &[DEBUG_INFO, ALL_LIBRARY_CHECKS],
+            (Self::OwnHandlers, C | Cpp) => &[DEBUG_INFO, FOR_ADDR2LINE, OWN_HANDLERS, ALL_LIBRARY_CHECKS],
+            (Self::Trapping, C | Cpp) => &[DEBUG_INFO, FOR_ADDR2LINE, TRAPS, ALL_LIBRARY_CHECKS],
+            (Self::Unsanitized, C | Cpp) => &[DEBUG_INFO, FOR_ADDR2LINE, ALL_LIBRARY_CHECKS],
             (Self::Checked, Rust) => &[RUST_CHECKS],
             _ => &[],
         }
