@@ -28,7 +28,7 @@ const SMALL_INPUT_BYTES: usize = 400;
 #[derive(Clone)]
 pub struct Reference {
     solution: Solution,
-    /// It is too slow for larger inputs.
+    /// It is not asked about larger inputs, since it was too slow or crashed on a larger test.
     pub max_input_bytes: usize,
     answers: Option<AnswerPattern>,
 }
@@ -111,7 +111,7 @@ impl Reference {
         input: &[u8],
     ) -> Result<Vec<u8>, Judgement> {
         if input.len() > self.max_input_bytes {
-            return Err(Judgement::new(Verdict::TimeLimit, "it is too slow for an input of this size"));
+            return Err(Judgement::new(Verdict::TimeLimit, "it is not used on an input of this size"));
         }
         let run =
             surroundings.with_test(input, None, |test| self.solution.run(&mut worker.buffers, name, test))?;

@@ -82,6 +82,9 @@ impl Tester<'_> {
             Err(judgement) => judgement,
         };
         let how = match judgement.verdict {
+            _ if input.len() > reference.max_input_bytes => {
+                "was not run on them, since it did not finish a large test"
+            }
             Verdict::TimeLimit => "is too slow for them",
             Verdict::MemoryLimit => "runs out of memory on them",
             Verdict::WrongAnswer => "gives answers to them that are unlike every official one",

@@ -85,6 +85,15 @@ fn a_crash_shrinks_without_a_reference_and_a_bug_that_needs_size_says_so() {
 }
 
 #[test]
+fn a_reference_that_crashes_on_a_large_test_is_not_called_slow() {
+    let tree = lists();
+    tree.script("frail", &format!("[ $(wc -l <tallest.in) -le 100 ] && {RIGHT}"));
+    tree.run("gen tallest made --like tallest --reference frail --count 8")
+        .warns("was not run on them, since it did not finish a large test")
+        .omits("too slow");
+}
+
+#[test]
 fn stress_and_gen_need_no_generator() {
     let tree = lists();
     let found = input_of(
