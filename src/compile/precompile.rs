@@ -26,18 +26,27 @@ const ARCHIVE: &str = "javac.jsa";
 
 /// The grader's `<bits/stdc++.h>` has `<cassert>` in it, and that of GCC 16 has not.
 const WHOLE_HEADER: &str = "#include <bits/stdc++.h>\n#include <cassert>\n";
-/// GCC expands the templates that two headers use anew for every source, precompiled or not, and that is a
-/// quarter of a small compile. Their guards keep them out.
-const LIGHT_HEADER: &str = "\
+/// GCC expands the templates that these headers use anew for every source, precompiled or not, and that is half
+/// of a small compile. Their guards keep them out, and stay defined for the source's own `#include`.
+const HEAVY_GUARDS: &str = "\
+#define _GLIBCXX_BITS_SPECFUN_H 1
+#define _GLIBCXX_CONDITION_VARIABLE 1
 #define _GLIBCXX_FILESYSTEM 1
 #define _GLIBCXX_FUTURE 1
-#include <bits/stdc++.h>
-#include <cassert>
-#undef _GLIBCXX_FILESYSTEM
-#undef _GLIBCXX_FUTURE
+#define _GLIBCXX_MEMORY_RESOURCE 1
+#define _GLIBCXX_SHARED_MUTEX 1
+#define _GLIBCXX_VALARRAY 1
 ";
-/// Each name that those two declare has one of these in it.
-const HEAVY_NAMES: [&str; 6] = ["filesystem", "future", "promise", "async", "launch", "packaged_task"];
+/// A line for each of those headers. Each name that it adds to `std` has one of the line's words in it.
+const HEAVY_NAMES: &str = "\
+airy_ bessel beta ellint expint hermite hyperg laguerre legendre neumann zeta
+condition_variable cv_status notify_all
+filesystem
+async future launch packaged_task promise
+memory_resource pmr
+shared_lock shared_mutex shared_timed_mutex
+indirect_array mask_array slice valarray
+";
 
 /// Nothing but blanks and comments may stand before the include: a macro or a pragma could change its meaning.
 static STARTS_WITH_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
@@ -63,7 +72,7 @@ impl Product {
             return None;
         }
         let is_own_header = |name: &&str| source.with_file_name(name).exists();
-        let may_use_heavy = HEAVY_NAMES.iter().any(|name| text.contains(name))
+        let may_use_heavy = HEAVY_NAMES.split_whitespace().any(|name| text.contains(name))
             || header_names(text).iter().any(is_own_header);
         Some(if may_use_heavy { Self::WholeHeader } else { Self::LightHeader })
     }
@@ -134,7 +143,9 @@ impl Precompiler {
 
         let files_read = match self.product {
             Product::WholeHeader => self.compile_header(WHOLE_HEADER, command, draft.path(), folder)?,
-            Product::LightHeader => self.compile_header(LIGHT_HEADER, command, draft.path(), folder)?,
+            Product::LightHeader => {
+                self.compile_header(&[HEAVY_GUARDS, WHOLE_HEADER].concat(), command, draft.path(), folder)?
+            }
             Product::JavacClasses => archive_classes(command, draft.path())?,
         };
         entry.keep(draft, &files_read);

@@ -154,13 +154,17 @@ fn the_precompiled_header_serves_only_where_it_cannot_change_the_meaning() {
     let is_precompiled = |path: &String| path.ends_with("all.h.gch") && !path.contains("drafts");
     wait_until("the header is precompiled", || tree.names("../cache").iter().any(is_precompiled));
     assert!(uses_header("// edited\n", ""));
+    // The source's own include must not read what was left out to save time.
+    assert!(uses_header("", "#ifdef __STDCPP_MATH_SPEC_FUNCS__\n#error\n#endif"));
     // The header that was precompiled lacks these, so they must mean what they do on the grader.
     assert!(!uses_header("", "std::promise<int> p; std::filesystem::path q;"));
-    tree.write(
-        "s.cpp",
-        "#include <bits/stdc++.h>\nusing namespace std;\nint launch;\nint main() { cout << launch + 3; }",
-    );
-    tree.json("run t/1.in -s s.cpp").gives("compile-error");
+    for name in ["launch", "beta", "slice", "pmr"] {
+        tree.write(
+            "s.cpp",
+            format!("#include <bits/stdc++.h>\nusing namespace std;\nint {name};\nint main() {{ cout << {name} + 3; }}"),
+        );
+        tree.json("run t/1.in -s s.cpp").gives("compile-error");
+    }
     assert!(!uses_header(
         "#define _GLIBCXX_DEBUG\n",
         "static_assert(sizeof(std::vector<int>) > 3 * sizeof(void *));"
