@@ -70,8 +70,9 @@ const CPP_COMPILE: &str = if cfg!(windows) {
 } else {
     "g++ -O2 -std=c++17 -pthread {source} -o {binary}"
 };
-const JAVA_COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Duser.language=en \
-    -proc:none -encoding UTF-8 -cp {dir} -d {dir} {source}";
+/// javac's own heap starts at 8 MB, and is then collected nine times for a small source.
+const JAVA_COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Xms64m -J-XX:-UsePerfData \
+    -J-Duser.language=en -proc:none -encoding UTF-8 -cp {dir} -d {dir} {source}";
 /// The old generation is given nearly all the heap, so that one array can fill it.
 const JAVA_RUN: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC -XX:NewRatio=15 -XX:-UsePerfData \
     -Duser.language=en -Duser.country=US -Dfile.encoding=UTF-8 -cp {dir} {class}";
