@@ -71,17 +71,17 @@ const CAUSES: [(&str, Kind, &str); 28] = [
         PAST_END,
     ),
     (
-        r"Error: attempt to (\w+) an? (?:dereferenceable \(start-of-sequence\)|past-the-end|before-begin) iterator",
+        r"[Ee]rror: attempt to (\w+) an? (?:dereferenceable \(start-of-sequence\)|past-the-end|before-begin) iterator",
         InvalidIterator,
         "This tries to $1 an iterator at the edge of its container. Compare it with begin() or end() first.",
     ),
     (
-        r"Error: attempt to (\w+).{0,40} singular",
+        r"[Ee]rror: attempt to (\w+).{0,40} singular",
         InvalidIterator,
         "This tries to $1 an iterator whose element was erased or moved, as by erase or push_back.",
     ),
     (
-        r"Error: elements in iterator range .*? are not (?:partitioned|sorted)",
+        r"[Ee]rror: elements in iterator range .*? are not (?:partitioned|sorted)",
         UnsortedRange,
         "This needs a sorted range, and the range is not sorted.",
     ),
@@ -156,9 +156,11 @@ const CAUSES: [(&str, Kind, &str); 28] = [
 static PATTERNS: LazyLock<Vec<Regex>> =
     LazyLock::new(|| CAUSES.iter().map(|(pattern, ..)| regex(pattern)).collect());
 /// Where the report begins, after whatever the program itself wrote.
-const FIRST_WORDS: [&str; 8] = [
+const FIRST_WORDS: [&str; 9] = [
     "runtime error: ",
     "\nError: ",
+    // The same from GCC 5 and older.
+    "\n    error: ",
     "Assertion ",
     "assertion ",
     "terminate called",

@@ -50,7 +50,9 @@ fn largest_in(symbols: &str, sections: &str, has_underscores: bool) -> Option<(S
 pub fn with_named_frames(report: &str, binary: &Path) -> Option<String> {
     let (words, frames) = report.split_at(report.find(FRAME)?);
     let symbols = ask("nm", &[], binary);
-    let (anchor, _) = symbols.lines().filter_map(symbol).find(|(_, name)| name.ends_with(ANCHOR))?;
+    // Some systems put an underscore before each name.
+    let (anchor, _) =
+        symbols.lines().filter_map(symbol).find(|(_, name)| name.trim_start_matches('_') == ANCHOR)?;
     let distances = frames.lines().filter_map(|line| line.strip_prefix(FRAME)?.parse().ok());
     let addresses: Vec<String> =
         distances.map(|distance: i64| format!("{:#x}", anchor.wrapping_add_signed(distance))).collect();

@@ -10,21 +10,43 @@
 extern "C" {
 #endif
 
-/* An address means nothing outside this run, so each frame is given as its distance from this function. */
-_Unwind_Reason_Code cowbatch_frame(struct _Unwind_Context *frame, void *count) {
-    int is_exact = 0;
-    double address = (double)_Unwind_GetIPInfo(frame, &is_exact);
-    /* A caller's address is the one after its call. An old MinGW cannot print 64-bit integers. */
-    fprintf(stderr, "cowbatch-frame %.0f\n", address - !is_exact - (double)(size_t)cowbatch_frame);
-    return ++*(int *)count < 60 ? _URC_NO_REASON : _URC_END_OF_STACK;
+enum { COWBATCH_MAX_FRAMES = 60 };
+
+/* An address means nothing outside this run, so each frame is given as its distance from this function.
+   An old MinGW cannot print 64-bit integers. */
+void cowbatch_frame(size_t address) {
+    fprintf(stderr, "cowbatch-frame %.0f\n", (double)address - (double)(size_t)cowbatch_frame);
 }
 
-static void cowbatch_stop(int cause) {
+/* A caller's address is the one after its call, so 1 is taken from it. */
+#ifdef __SEH__
+/* On 64-bit Windows, the unwinder of an old GCC gives 0 for every address. */
+__declspec(dllimport) unsigned short RtlCaptureStackBackTrace(unsigned long, unsigned long, void **, unsigned long *);
+
+static void cowbatch_backtrace(void) {
+    void *frames[COWBATCH_MAX_FRAMES];
+    int at, count = RtlCaptureStackBackTrace(0, COWBATCH_MAX_FRAMES, frames, 0);
+    for (at = 0; at < count; at++) cowbatch_frame((size_t)frames[at] - 1);
+}
+#else
+static _Unwind_Reason_Code cowbatch_step(struct _Unwind_Context *frame, void *count) {
+    int is_exact = 0;
+    size_t address = _Unwind_GetIPInfo(frame, &is_exact);
+    cowbatch_frame(address - !is_exact);
+    return ++*(int *)count < COWBATCH_MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static void cowbatch_backtrace(void) {
     int count = 0;
+    _Unwind_Backtrace(cowbatch_step, &count);
+}
+#endif
+
+static void cowbatch_stop(int cause) {
     if (cause == SIGSEGV) fputs("\nruntime error: invalid memory access\n", stderr);
     else if (cause == SIGFPE) fputs("\nruntime error: division by zero\n", stderr);
     else if (cause != SIGABRT) fputs("\nruntime error: an overflow, a bad index or other undefined behaviour\n", stderr);
-    _Unwind_Backtrace(cowbatch_frame, &count);
+    cowbatch_backtrace();
     fflush(stderr);
     _Exit(1);
 }
