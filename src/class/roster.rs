@@ -77,6 +77,8 @@ impl Roster {
             } else {
                 row.get(name_at).unwrap_or_default().to_owned()
             };
+            // A name that was pasted from a web page may have no-break spaces.
+            let name = name.replace(char::is_whitespace, " ");
             let aliases = aliases_at.and_then(|at| row.get(at)).unwrap_or_default();
             anyhow::ensure!(
                 !name.is_empty() || aliases.is_empty(),

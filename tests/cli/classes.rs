@@ -110,6 +110,7 @@ fn a_roster_gives_each_person_one_row_however_it_was_saved() {
     );
     for roster in [
         "name,aliases\nZed,X|y\nAna Lee\nBo,\n",
+        "name,aliases\nZed,X|y\nAna\u{a0}Lee\u{a0}\nBo,\n",
         "\u{feff}Class 9;;\r\nId; Aliases ;NAME\r\n1;x | Y;Zed\r\n;;\r\n2;;\"Ana Lee\"\r\n3;;Bo",
     ] {
         assert_eq!(
