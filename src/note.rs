@@ -20,8 +20,7 @@ use std::time::{Duration, SystemTime};
 use bstr::ByteSlice;
 use twox_hash::{XxHash3_64, XxHash3_128};
 
-use crate::disk;
-use crate::disk::has_extension;
+use crate::disk::{self, has_extension};
 use crate::schedule::lock;
 
 pub const NAME: &str = ".cowbatch";

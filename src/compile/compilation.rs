@@ -38,6 +38,7 @@ const COMPILER_LIMITS: ProcessLimits = ProcessLimits {
 const USACO_STANDARD: &str = "-std=c++17";
 /// A trial may have hundreds of errors, and each has to be seen.
 const TRIAL_MESSAGE_BYTES: usize = 16 << 20;
+
 pub fn binary_in(dir: &Path) -> PathBuf {
     dir.join(format!("solution{}", std::env::consts::EXE_SUFFIX))
 }

@@ -18,6 +18,7 @@ use crate::verdict::{CaseResult, Verdict};
 
 /// From the solution's first case on.
 const TIME_FOR_EDITS: Duration = Duration::from_secs(35);
+
 /// One solution, its cases, and the means to look into them.
 pub struct Investigation<'a> {
     pub jobs: &'a [Job<'a>],

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::json::{Json, Record};
 use super::style::{BOLD, DIM, GREEN, paint, table};
 use super::{Verbosity, judgement};
-use crate::disk::{here, parent};
+use crate::disk::{has_extension, here, parent};
 use crate::text::{count, printable, show};
 use crate::verdict::{CaseResult, SolverName, Tally, Verdict};
 
@@ -60,8 +60,7 @@ fn list_row(case: &CaseResult, has_solutions: bool) -> Vec<String> {
         SolverName::BuiltIn => "built-in",
         SolverName::None => "none",
     };
-    let ending = case.output.as_ref().and_then(|path| path.extension());
-    let is_actual = ending.is_some_and(|ending| ending.eq_ignore_ascii_case("actual"));
+    let is_actual = case.output.as_ref().is_some_and(|path| has_extension(path, &["actual"]));
     vec![
         paint(BOLD, show(&case.input)).to_string(),
         case.problem.map_or_else(|| "unknown".into(), |name| printable(name.as_bytes())),
