@@ -52,8 +52,8 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: |
           rustup target add "$TARGET"
-          cargo build --release --locked --target "$TARGET"
-          cp "target/$TARGET/release/cowbatch$SUFFIX" "$NAME"
+          cargo build --profile dist --locked --target "$TARGET"
+          cp "target/$TARGET/dist/cowbatch$SUFFIX" "$NAME"
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.name }}
