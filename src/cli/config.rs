@@ -8,8 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{CompareMode, Megabytes, Seconds, Tolerance, comparison};
-use crate::base::accesses;
-use crate::base::{decode_lossy, disk, printable, show};
+use crate::base::{accesses, decode_lossy, disk, printable, show};
 use crate::cases::discover::Pattern;
 use crate::judging::{Config, JudgeSpec, ProgramSpec, Settings};
 use crate::problems::canonical;

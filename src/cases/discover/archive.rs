@@ -12,9 +12,8 @@ use zip::result::ZipError;
 
 use super::entry::{Entry, EntryKind, UnreadablePath, is_hidden};
 use super::layout::is_case_file;
-use crate::base::accesses;
 use crate::base::disk::{MAX_BYTES, has_extension, parent, too_large};
-use crate::base::show;
+use crate::base::{accesses, show};
 
 pub(super) type Zip = ZipArchive<BufReader<File>>;
 

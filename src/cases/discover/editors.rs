@@ -12,9 +12,8 @@ use super::entry::{Entry, EntryKind, flat};
 use super::layout::{AnswerSource, is_number};
 use super::pair::{Pairing, natural};
 use super::storage::Storage;
-use crate::base::accesses;
 use crate::base::disk::{self, here, parent};
-use crate::base::{decode, show};
+use crate::base::{accesses, decode, show};
 use crate::problems::catalogue::{self, ListedProblem};
 
 pub const CPH_FOLDER: &str = ".cph";

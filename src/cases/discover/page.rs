@@ -11,8 +11,7 @@ use toml::Spanned;
 use super::contest::UsacoDownload;
 use super::editors::cph_problem;
 use super::scoring::Subtask;
-use crate::base::accesses;
-use crate::base::{decode_lossy, disk, printable, regex, show};
+use crate::base::{accesses, decode_lossy, disk, printable, regex, show};
 use crate::problems::catalogue::{self, ListedProblem};
 
 const VERSION: u32 = 1;

@@ -9,8 +9,7 @@ use super::entry::{Entry, EntryKind, UnreadablePath, entry_of, is_hidden, is_vis
 use super::globs::{Exclusion, is_excluded};
 use super::layout::{TOOL_FOLDERS, is_case_file};
 use super::storage::Listing;
-use crate::base::Pool;
-use crate::base::accesses;
+use crate::base::{Pool, accesses};
 
 const LOOP: &str = "this link leads back to a folder that holds it";
 

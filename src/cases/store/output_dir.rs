@@ -11,9 +11,8 @@ use anyhow::{Context, Result, anyhow};
 use super::atomic;
 use super::journal::{IdleJournal, Journal};
 use super::merge::merge_journal;
-use crate::base::accesses;
 use crate::base::disk::{self, Disk};
-use crate::base::{lock, show};
+use crate::base::{accesses, lock, show};
 use crate::cases::note::{self, Claim, NoteReader, OUTDATED, Ownership};
 
 /// One thread's means of writing.

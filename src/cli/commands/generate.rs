@@ -17,7 +17,7 @@ use crate::cli::args::{GenArgs, ReportFormat};
 use crate::cli::report::{Verbosity, json, notes};
 use crate::debug::{DropReason, Dropped, Engine, Inputs, Setup, Sizes, stated_format};
 use crate::judging::{Options, Worker};
-use crate::problems::{self};
+use crate::problems;
 use crate::program::{catch_interrupts, is_plain_name};
 
 /// Cases are made so many at a time, which bounds the memory that they take while they wait to be written.

@@ -7,9 +7,8 @@ use clap::parser::ValueSource;
 
 use super::Context;
 use super::batch::Batch;
-use crate::base::accesses;
 use crate::base::disk::{here, parent};
-use crate::base::{list, show};
+use crate::base::{accesses, list, show};
 use crate::cases::discover::{
     AnswerSource, CaseAnswer, EditorTests, Folder, LeftOut, Omission, SearchOptions, StatedProblem,
 };

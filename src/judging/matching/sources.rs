@@ -10,9 +10,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::clues::{Evidence, SourceClues, Strictness, differ_in_number, words};
 use super::problem::{NameOrigin, ProblemName};
-use crate::base::accesses;
 use crate::base::disk::parent;
-use crate::base::{Pool, list, show};
+use crate::base::{Pool, accesses, list, show};
 use crate::cases::discover::{
     Case, Contest, Folder, LeftOut, Omission, StatedProblem, is_generic, is_group_folder, own_files_under,
     strip_contest, strip_copy_number, trim_generic_words,

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Program;
-use crate::base::accesses;
 use crate::base::disk::parent;
-use crate::base::{Judgement, Pool, Verdict, disk, interrupt, show};
+use crate::base::{Judgement, Pool, Verdict, accesses, disk, interrupt, show};
 use crate::problems::grader::Refusal;
 use crate::program::compile::cache::BuildDir;
 use crate::program::compile::command::{fill, split};

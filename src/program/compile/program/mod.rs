@@ -14,8 +14,7 @@ use bstr::ByteSlice;
 
 use self::build::Build;
 pub use self::build::prepare_all;
-use crate::base::accesses;
-use crate::base::{Finding, Judgement, Usage, Verdict, disk, excerpt, printable, show};
+use crate::base::{Finding, Judgement, Usage, Verdict, accesses, disk, excerpt, printable, show};
 use crate::program::compile::cache::BuildDir;
 use crate::program::compile::command::{self, split};
 use crate::program::compile::compiler_run::BuildError;
