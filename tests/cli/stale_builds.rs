@@ -108,3 +108,27 @@ fn an_output_may_be_as_large_as_its_answer() {
     let tree = Tree::new(&[("t/1.in", "")]);
     tree.write("t/1.out", vec![0; 65 << 20]).json("run t -c 'head -c 68157440 /dev/zero'").passes(1);
 }
+
+#[test]
+#[cfg(unix)]
+fn no_case_sees_what_a_program_did_to_the_input_of_the_case_before() {
+    let tree = Tree::new(&[]);
+    for (number, input) in
+        [(1, "a long first input\n"), (2, "short\n"), (3, "longer than the second\n"), (4, "x\n")]
+    {
+        tree.write(format!("t/{number}.in"), input).write(format!("t/{number}.ans"), input.repeat(2));
+    }
+    let mischiefs = [
+        "true",
+        "echo more >> copy.in",
+        "rm copy.in",
+        "mv copy.in other; echo mine > copy.in",
+        "rm copy.in; mkdir copy.in",
+        "rm ../stdin; echo mine > ../stdin",
+        "chmod 0 copy.in",
+    ];
+    for mischief in mischiefs {
+        tree.script("copy", &format!("cat - copy.in; {mischief}"));
+        tree.json_as_user("run t -s copy -j 1").passes(4);
+    }
+}

@@ -1,5 +1,6 @@
 //! Running programs, each in a scratch folder and under limits.
 
+mod input_file;
 mod limits;
 pub mod os;
 mod stderr;
@@ -117,7 +118,7 @@ impl Executor {
         limits: Limits,
         input: RunInput,
     ) -> Result<()> {
-        let dir = self.take()?;
+        let mut dir = self.take()?;
         dir.fill(input).with_context(cannot_fill)?;
         #[cfg(unix)]
         os::set_stack_limit(limits.memory_mb * MB);
@@ -138,6 +139,7 @@ impl Executor {
         limits: ProcessLimits,
     ) -> Result<ProcessResult> {
         let mut dir = self.take()?;
+        dir.remove_input().context("cannot empty a scratch folder")?;
         for variable in TEMP_VARIABLES {
             invocation.environment.push((variable.into(), dir.root.path().into()));
         }

@@ -12,12 +12,13 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::input_file::{InputFile, remove_any};
 use super::os::{Invocation, ProcessLimits, ProcessResult, Spawner, Termination};
 use super::{
     CapturedRun, Io, RunInput, TEMP_VARIABLES, stdout_excerpt, temporary_folder, undo_windows_line_ends,
@@ -31,6 +32,8 @@ pub struct WorkDir {
     pub root: TempDir,
     pub work: PathBuf,
     disk: Disk,
+    /// That of the last run, which stays until the next.
+    input: Option<InputFile>,
 }
 
 impl WorkDir {
@@ -38,7 +41,7 @@ impl WorkDir {
         let root = temporary_folder().context("cannot make a scratch folder")?;
         let work = root.path().join("work");
         fs::create_dir(&work).context("cannot make a scratch folder")?;
-        Ok(Self { spawner: Spawner::start(root.path())?, root, work, disk: Disk::default() })
+        Ok(Self { spawner: Spawner::start(root.path())?, root, work, disk: Disk::default(), input: None })
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -55,19 +58,18 @@ impl WorkDir {
         }
     }
 
-    pub fn fill(&self, input: RunInput) -> io::Result<()> {
-        let stdin = self.file("stdin");
-        fs::write(&stdin, input.input)?;
-        if input.io != Io::Stdio {
-            for name in input.io_files.iter().flat_map(|files| &files.inputs) {
-                let path = self.work.join(name);
-                match fs::hard_link(&stdin, &path) {
-                    Ok(()) => {}
-                    // Two names may differ only in letter case, which not every file system tells apart.
-                    Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                    Err(_) => fs::write(path, input.input)?,
-                }
-            }
+    pub fn fill(&mut self, input: RunInput) -> io::Result<()> {
+        let mut links: Vec<PathBuf> = Vec::new();
+        if let (Some(files), false) = (input.io_files, input.io == Io::Stdio) {
+            links.extend(files.inputs.iter().map(|name| self.work.join(name)));
+        }
+        let is_refilled = match &mut self.input {
+            Some(last) if last.links == links => last.refill(input.input)?,
+            _ => false,
+        };
+        if !is_refilled {
+            self.remove_input()?;
+            self.input = Some(InputFile::create(&self.file("stdin"), links, input.input)?);
         }
         for (name, path) in input.copies {
             let copy = self.work.join(name);
@@ -75,6 +77,10 @@ impl WorkDir {
             fs::copy(path, copy)?;
         }
         input.files.iter().try_for_each(|(name, bytes)| fs::write(self.work.join(name), bytes))
+    }
+
+    pub fn remove_input(&mut self) -> io::Result<()> {
+        self.input.take().map_or(Ok(()), InputFile::remove)
     }
 
     /// Adds a block to the file of standard output, which has been read by now.
@@ -139,12 +145,14 @@ impl WorkDir {
         candidates.iter().find(has_content).or(candidates.first()).map(|&name| name.to_owned())
     }
 
+    /// Removes all but the input.
     pub fn clear(&self, left: &[OsString]) -> io::Result<()> {
+        let links: &[PathBuf] = self.input.as_ref().map_or(&[], |input| &input.links);
         for name in left {
-            let path = self.work.join(name);
-            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+            if !links.iter().any(|link| link.file_name() == Some(name)) {
+                remove_any(&self.work.join(name))?;
+            }
         }
-        fs::remove_file(self.file("stdin"))?;
         fs::remove_file(self.file("stdout"))
     }
 }
