@@ -137,6 +137,8 @@ fn read_rest(file: File, into: &mut Vec<u8>) -> io::Result<()> {
 pub struct Disk {
     #[cfg(unix)]
     last: Option<(std::ffi::OsString, File)>,
+    /// Room for the first read of a file. It is kept, so that it need not be zeroed each time.
+    page: Vec<u8>,
 }
 
 impl Disk {
@@ -148,10 +150,11 @@ impl Disk {
 
     /// As [`Self::read`], for a file that a listing showed to be regular. A small one takes a single call.
     pub fn read_regular(&mut self, folder: &Path, name: &OsStr, into: &mut Vec<u8>) -> io::Result<()> {
-        let (mut file, mut page) = (self.open_logged(folder, name)?, [0; PAGE]);
-        let length = file.read(&mut page)?;
+        let mut file = self.open_logged(folder, name)?;
+        self.page.resize(PAGE, 0);
+        let length = file.read(&mut self.page)?;
         into.clear();
-        into.extend_from_slice(&page[..length]);
+        into.extend_from_slice(&self.page[..length]);
         if length < PAGE { Ok(()) } else { read_rest(file, into) }
     }
 

@@ -77,7 +77,12 @@ fn push_line(line: &mut String, hash: u128, name: &OsStr) {
         *digits = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
     }
     line.push_str(str::from_utf8(&start).unwrap_or_default());
-    line.extend(name.as_encoded_bytes().escape_ascii().map(char::from));
+    let is_plain =
+        |text: &&str| text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !br#"\'""#.contains(&byte));
+    match name.to_str().filter(is_plain) {
+        Some(plain) => line.push_str(plain),
+        None => line.extend(name.as_encoded_bytes().escape_ascii().map(char::from)),
+    }
 }
 
 /// A file's line, and that of its input.

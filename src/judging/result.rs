@@ -8,9 +8,8 @@ use twox_hash::XxHash3_64;
 use super::job::Job;
 use super::plan::Evaluation;
 use super::warning::CaseWarning;
-use crate::base::disk::parent;
 use crate::base::{Judgement, Usage, Verdict};
-use crate::cases::discover::{CaseAnswer, LeftOut, Omission, is_answer_folder};
+use crate::cases::discover::{CaseAnswer, LeftOut, Omission, is_in_answer_folder};
 use crate::cases::store::StoreWarning;
 use crate::problems::grader::Refusal;
 
@@ -102,7 +101,7 @@ impl UnusedAnswers {
         let output = result.output.path.as_deref();
         self.files.extend(result.job.folder.outranked_answers(result.job.case, &answer.path, output));
         for path in [&*answer.path].into_iter().chain(output) {
-            if is_answer_folder(parent(path)) {
+            if is_in_answer_folder(path) {
                 self.used.insert(hash(path));
             }
         }

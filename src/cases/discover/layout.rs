@@ -117,10 +117,19 @@ pub fn input_folders_of(name: &OsStr) -> Vec<&'static str> {
 
 /// Whether a folder is called `out`, `expected` or the like.
 pub fn is_answer_folder(folder: &Path) -> bool {
-    let is_named = |name: &OsStr| {
-        is_one_of(name, &ANSWER_FOLDERS) || is_one_of(name, &TWIN_FOLDERS.map(|(_, answers)| answers))
-    };
-    folder.file_name().is_some_and(is_named)
+    folder.file_name().is_some_and(|name| is_answer_folder_name(name.as_encoded_bytes()))
+}
+
+/// The same for the folder of a file. Each case asks, and this is several times as quick as `Path::parent`.
+pub fn is_in_answer_folder(file: &Path) -> bool {
+    let mut parts = file.as_os_str().as_encoded_bytes().rsplit(|&byte| std::path::is_separator(byte.into()));
+    parts.next();
+    parts.find(|part| !matches!(part, [] | [b'.'])).is_some_and(is_answer_folder_name)
+}
+
+fn is_answer_folder_name(name: &[u8]) -> bool {
+    let twins = TWIN_FOLDERS.map(|(_, answers)| answers);
+    ANSWER_FOLDERS.iter().chain(&twins).any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// Whether a folder's name says no more than that it holds inputs.

@@ -36,7 +36,7 @@ pub use self::find::find;
 pub use self::formulas::{PageCopy, plain_formulas};
 pub use self::globs::Exclusion;
 pub use self::layout::{
-    AnswerSource, DICTIONARY, is_answer_folder, is_case_file, is_input, is_source, may_be_data,
+    AnswerSource, DICTIONARY, is_case_file, is_in_answer_folder, is_input, is_source, may_be_data,
     strip_copy_number,
 };
 pub use self::left_out::{LeftOut, Omission};

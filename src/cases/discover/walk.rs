@@ -75,10 +75,11 @@ impl Walk {
     fn add(&mut self, entry: &DirEntry, exclusions: &[Exclusion]) -> bool {
         self.listings.extend(self.open.drain(entry.depth().min(self.open.len())..));
         let Some(holder) = self.open.last_mut() else { return false };
-        if is_hidden(entry.file_name()) {
+        let listed = entry_of(entry);
+        if is_hidden(&listed.name) {
             return false;
         }
-        holder.entries.push(entry_of(entry));
+        holder.entries.push(listed);
         if !entry.file_type().is_dir() || is_excluded(exclusions, entry.path()) {
             return false;
         }

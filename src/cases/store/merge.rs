@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use bstr::{ByteSlice, ByteVec};
+use rustc_hash::FxHashSet;
 use twox_hash::XxHash3_128;
 
 use super::atomic;
@@ -29,11 +30,12 @@ pub fn merge_journal(folder: &Path, journal: &[u8], has_other_runs: bool) -> Res
         bail!("it is from a newer cowbatch");
     }
     let content = |name: &[u8]| disk::read(&folder.join(unescape(name)?)).ok();
-    let mut marks = saved_marks(folder, note, journal);
+    let (mut all, claimed) = (entries(note, b""), entries(b"", journal));
+    let mut marks = saved_marks(folder, &all, &claimed);
     let mut unwritten: HashSet<&[u8]> = HashSet::new();
     if has_other_runs {
         let times = JournalTimes::read(folder);
-        for entry in entries(b"", journal) {
+        for entry in &claimed {
             match unescape(entry.name()).and_then(|name| disk::arrival(&folder.join(name))) {
                 None => _ = unwritten.insert(entry.name()),
                 Some(time) if times.is_after_claim(entry.file, time) => {
@@ -43,15 +45,15 @@ pub fn merge_journal(folder: &Path, journal: &[u8], has_other_runs: bool) -> Res
             }
         }
     }
-    let mut entries = entries(note, journal);
-    entries.retain(|entry| !entry.file.ends_with(SAVED_MARK.as_bytes()) && !unwritten.contains(entry.name()));
-    entries.extend(marks.iter().map(|mark| NoteEntry { file: mark, input: None }));
+    all.extend(claimed);
+    all.retain(|entry| !entry.file.ends_with(SAVED_MARK.as_bytes()) && !unwritten.contains(entry.name()));
+    all.extend(marks.iter().map(|mark| NoteEntry { file: mark, input: None }));
     if old.is_some() {
         // A large folder's note is not held in memory twice.
-        return Ok(atomic::replace_with(&path, |out| write_merged(out, entries, content))?);
+        return Ok(atomic::replace_with(&path, |out| write_merged(out, all, content))?);
     }
     let mut new: Vec<u8> = Vec::new();
-    write_merged(&mut new, entries, content)?;
+    write_merged(&mut new, all, content)?;
     if new.lines().count() > 2 {
         atomic::create(&mut Disk::default(), folder, NAME.as_ref(), &new)?;
     }
@@ -59,13 +61,13 @@ pub fn merge_journal(folder: &Path, journal: &[u8], has_other_runs: bool) -> Res
 }
 
 /// A new note is newer than every file, so it must say which outputs were saved again since the old one.
-fn saved_marks(folder: &Path, note: &[u8], journal: &[u8]) -> Vec<Vec<u8>> {
-    if note.is_empty() {
+fn saved_marks(folder: &Path, noted: &[NoteEntry], claimed: &[NoteEntry]) -> Vec<Vec<u8>> {
+    if noted.is_empty() {
         return Vec::new();
     }
-    let rewritten: HashSet<&[u8]> = entries(b"", journal).iter().map(NoteEntry::name).collect();
+    let rewritten: FxHashSet<&[u8]> = claimed.iter().map(NoteEntry::name).collect();
     let mut marks: Vec<Vec<u8>> = Vec::new();
-    for entry in entries(note, b"") {
+    for entry in noted {
         let marked = entry.name().strip_suffix(SAVED_MARK.as_bytes());
         if rewritten.contains(marked.unwrap_or(entry.name())) {
             continue;

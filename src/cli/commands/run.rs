@@ -40,7 +40,10 @@ pub fn run(args: &RunArgs, context: &Context) -> Result<Status> {
     reports.summary.unused_answer = collector.unchecked.iter().find_map(unused_answer);
     reports.summary.debug_command =
         collector.first_failure.map(|job| debug_command(&job, &jobs, args, context));
-    reports.finish(batch.trouble.as_deref())
+    let status = reports.finish(batch.trouble.as_deref());
+    // The process is about to end, and freeing each case one by one would only delay that.
+    std::mem::forget(batch.suite);
+    status
 }
 
 /// The cases and solutions that the arguments name. `list` shares it.

@@ -25,6 +25,17 @@ const PERIOD: u32 = 6;
 const ALL_ON: LampPattern = 0b111111;
 const BUTTONS: [LampPattern; 4] = [ALL_ON, 0b101010, 0b010101, 0b100100];
 
+/// For each set of buttons, as bits: the pattern after one press of each.
+const AFTER_PRESSING: [LampPattern; 16] = {
+    let mut patterns = [ALL_ON; 16];
+    let mut set: usize = 1;
+    while set < 16 {
+        patterns[set] = patterns[set & (set - 1)] ^ BUTTONS[set.trailing_zeros() as usize];
+        set += 1;
+    }
+    patterns
+};
+
 fn bit(lamp: u32) -> LampPattern {
     0b100000 >> ((lamp - 1) % PERIOD)
 }
@@ -93,11 +104,10 @@ impl Party {
     fn reachable(&self) -> u64 {
         let existing = ALL_ON << PERIOD.saturating_sub(self.lamps) & ALL_ON;
         let mut patterns = 0;
-        for odd_buttons in 0..16_u32 {
+        for (odd_buttons, after) in (0..16_u32).zip(AFTER_PRESSING) {
             let spare = self.presses.checked_sub(odd_buttons.count_ones().into());
             if spare.is_some_and(|spare| spare % 2 == 0) {
-                let pressed = (0..4).filter(|button| odd_buttons >> button & 1 == 1);
-                patterns |= 1 << (pressed.fold(ALL_ON, |state, button| state ^ BUTTONS[button]) & existing);
+                patterns |= 1 << (after & existing);
             }
         }
         patterns
