@@ -9,12 +9,13 @@
 //!             sums     the size and hash of each file of the build
 //!             ...      the build, which never changes once it has this name
 //!     drafts/          builds in the making
+//!     pruned           its time is when old entries were last removed
 //! ```
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, Once};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -38,6 +39,7 @@ const SUMS: &str = "sums";
 const MAX_HASHED_BYTES: u64 = 32 << 20;
 const RECORD: &str = "record";
 const USED: &str = "used";
+const PRUNED: &str = "pruned";
 const DRAFTS: &str = "drafts";
 const DRAFTS_LOCK: &str = "drafts.lock";
 
@@ -131,8 +133,7 @@ impl CacheEntry {
         fs::write(draft.join(SUMS), sums(draft)).ok()?;
         let path = self.mark_used()?.join(state_of(files));
         fs::rename(draft, &path).ok()?;
-        static PRUNED: Once = Once::new();
-        PRUNED.call_once(|| prune(parent(parent(&path)), MAX_BYTES, SystemTime::now() - IN_USE));
+        prune_now_and_then(parent(parent(&path)));
         Some(path)
     }
 
@@ -252,6 +253,16 @@ pub fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
         hasher.write(part.as_ref());
     }
     format!("{:032x}", hasher.finish_128())
+}
+
+/// Measuring a full cache takes as long as a compile does, so it is not done after each.
+fn prune_now_and_then(root: &Path) {
+    let (marker, recently) = (root.join(PRUNED), SystemTime::now() - IN_USE);
+    if disk::modified(&marker).is_some_and(|last| last > recently && last <= SystemTime::now()) {
+        return;
+    }
+    let _ = File::create(marker).and_then(|file| file.set_modified(SystemTime::now()));
+    prune(root, MAX_BYTES, recently);
 }
 
 /// Removes the entries that were used longest ago, and before `spared_since`, until the rest fit in `max_bytes`.
