@@ -32,7 +32,9 @@ const UNFLUSHED: &str =
 const COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Xms64m -J-XX:-UsePerfData \
     -J-Duser.language=en -proc:none -encoding UTF-8 -cp {dir} -d {dir} {source}";
 /// The old generation is given nearly all the heap, so that one array can fill it.
+/// At the usual threshold, the JVM spends a sixth of a short run compiling its own start-up code.
 const RUN: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC -XX:NewRatio=15 -XX:-UsePerfData \
+    -XX:Tier3InvocationThreshold=2000 \
     -Duser.language=en -Duser.country=US -Dfile.encoding=UTF-8 -cp {dir} {class}";
 const LAUNCHER: &str = "CowbatchStep";
 const BAD_NUMBER: &str =
