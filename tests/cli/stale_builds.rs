@@ -74,7 +74,7 @@ fn a_cache_that_is_deleted_during_a_run_is_an_error() {
 fn an_output_that_a_full_disk_cut_off_is_neither_judged_nor_kept() {
     needs!("unshare");
     let tree = Tree::new(&[("t/1.in", "1\n")]);
-    tree.script("talk", "head -c 1000000 /dev/zero; true");
+    tree.script("talk", "head -c 1000000 /dev/zero > talk.out; true");
     let line =
         "unshare -rm sh -c 'mount -t tmpfs -o size=64k none $TMPDIR && cowbatch run t -s talk --format json'";
     if tree.shell("unshare -rm true").code != Some(0) {
@@ -82,6 +82,10 @@ fn an_output_that_a_full_disk_cut_off_is_neither_judged_nor_kept() {
     }
     tree.shell(line).gives("error").says("was full");
     assert!(!tree.has("t/1.out"));
+    // What is printed needs no room there.
+    tree.script("talk", "head -c 1000000 /dev/zero; true");
+    tree.shell(line).gives("solved");
+    assert_eq!(tree.read("t/1.out").len(), 1_000_000);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 pub use self::limits::{Limits, MB, failure};
-use self::os::{Invocation, ProcessLimits, ProcessResult, Request, SCRATCH_PREFIX};
+use self::os::{Invocation, ProcessLimits, ProcessResult, Request, SCRATCH_PREFIX, Stdout};
 pub use self::stderr::{STDERR_LINES, excerpt_with_cause, stderr_excerpt};
 use self::work_dir::WorkDir;
 use crate::base::{interrupt, show, tail};
@@ -91,13 +91,13 @@ impl Executor {
         dir.fill(input).inspect_err(note_if_full).with_context(cannot_fill)?;
         dir.admit(&mut invocation);
         let stdin = if input.io == Io::File { None } else { Some(dir.file("stdin").into()) };
-        let stdout = Some(dir.file("stdout").into());
+        let stdout = dir.choose_stdout(&invocation);
         let request = Request { invocation, folder: dir.work.clone().into(), stdin, stdout, limits };
         let result = dir.spawner.run(&request)?;
         let left = dir.list().context("cannot list the scratch folder")?;
         let captured = dir.capture(result, limits, &left, input, output)?;
         // A program is seldom told that its output was cut off, so the room that is left is tried.
-        let _ = dir.try_room().inspect_err(note_if_full);
+        let _ = dir.try_room(&left, output).inspect_err(note_if_full);
         if TIMES_FULL.load(Ordering::SeqCst) != times_full {
             bail!(
                 "the temporary folder {} was full, so the output may be cut off",
@@ -145,7 +145,8 @@ impl Executor {
         }
         let is_confined = invocation.access.is_some();
         dir.admit(&mut invocation);
-        let request = Request { invocation, folder: folder.into(), stdin: None, stdout: None, limits };
+        let request =
+            Request { invocation, folder: folder.into(), stdin: None, stdout: Stdout::WithStderr, limits };
         let result = dir.spawner.run(&request)?;
         // The next program must not find what a confined compiler left.
         if !is_confined || dir.list().is_ok_and(|left| left.is_empty()) {

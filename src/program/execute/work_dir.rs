@@ -3,23 +3,23 @@
 //! ```text
 //! cowbatch-XXXXXX/
 //!     stdin        the input
-//!     stdout       what the program prints
+//!     stdout       what the program prints, unless that goes to memory
 //!     work/        where it runs
 //!         NAME.in      the input again, under each name that it may open
 //!         dict.txt     copies of its data files
 //!         NAME.out     what it may write
 //! ```
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::input_file::{InputFile, remove_any};
-use super::os::{Invocation, ProcessLimits, ProcessResult, Spawner, Termination};
+use super::os::{Invocation, ProcessLimits, ProcessResult, Spawner, Stdout, Termination};
 use super::{
     CapturedRun, Io, RunInput, TEMP_VARIABLES, stdout_excerpt, temporary_folder, undo_windows_line_ends,
 };
@@ -34,6 +34,8 @@ pub struct WorkDir {
     disk: Disk,
     /// That of the last run, which stays until the next.
     input: Option<InputFile>,
+    /// Whether the program at hand prints to memory, and not to the file `stdout`.
+    prints_to_memory: bool,
 }
 
 impl WorkDir {
@@ -41,7 +43,14 @@ impl WorkDir {
         let root = temporary_folder().context("cannot make a scratch folder")?;
         let work = root.path().join("work");
         fs::create_dir(&work).context("cannot make a scratch folder")?;
-        Ok(Self { spawner: Spawner::start(root.path())?, root, work, disk: Disk::default(), input: None })
+        Ok(Self {
+            spawner: Spawner::start(root.path())?,
+            root,
+            work,
+            disk: Disk::default(),
+            input: None,
+            prints_to_memory: false,
+        })
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -56,6 +65,12 @@ impl WorkDir {
         for variable in TEMP_VARIABLES.iter().chain(&["HOME"]) {
             invocation.environment.push((variable.into(), self.work.clone().into()));
         }
+    }
+
+    /// Memory is quicker, and cannot be full. But all runs share that file, so a confined program does not get it.
+    pub fn choose_stdout(&mut self, invocation: &Invocation) -> Stdout {
+        self.prints_to_memory = self.spawner.memory_file().is_some() && invocation.access.is_none();
+        if self.prints_to_memory { Stdout::Memory } else { Stdout::NewFile(self.file("stdout").into()) }
     }
 
     pub fn fill(&mut self, input: RunInput) -> io::Result<()> {
@@ -83,9 +98,28 @@ impl WorkDir {
         self.input.take().map_or(Ok(()), InputFile::remove)
     }
 
-    /// Adds a block to the file of standard output, which has been read by now.
-    pub fn try_room(&self) -> io::Result<()> {
-        fs::File::options().append(true).open(self.file("stdout"))?.write_all(&[0; 4096])
+    /// Adds a block to the file `stdout`, which has been read by now. A program that only printed to memory needed no room.
+    pub fn try_room(&self, left: &[OsString], output: &[u8]) -> io::Result<()> {
+        if self.prints_to_memory && !output.is_empty() && left.iter().all(|name| self.is_input(name)) {
+            return Ok(());
+        }
+        fs::File::options().create(true).append(true).open(self.file("stdout"))?.write_all(&[0; 4096])
+    }
+
+    fn is_input(&self, name: &OsStr) -> bool {
+        self.input.iter().flat_map(|input| &input.links).any(|link| link.file_name() == Some(name))
+    }
+
+    /// Replaces the contents of `output` with what the program printed.
+    fn take_printed(&mut self, output: &mut Vec<u8>) -> io::Result<()> {
+        let (Some(mut file), true) = (self.spawner.memory_file(), self.prints_to_memory) else {
+            return self.disk.read(self.root.path(), "stdout".as_ref(), output);
+        };
+        output.clear();
+        file.rewind()?;
+        file.read_to_end(output)?;
+        file.set_len(0)?;
+        file.rewind()
     }
 
     pub fn list(&self) -> io::Result<Vec<OsString>> {
@@ -105,9 +139,7 @@ impl WorkDir {
         input: RunInput,
         output: &mut Vec<u8>,
     ) -> Result<CapturedRun> {
-        self.disk
-            .read(self.root.path(), "stdout".as_ref(), output)
-            .context("cannot read what the program printed")?;
+        self.take_printed(output).context("cannot read what the program printed")?;
         let printed_size = output.len();
         let output_file = self.output_file(left, input, input.io == Io::File || output.is_empty());
         let mut unused_stdout = None;
@@ -147,12 +179,9 @@ impl WorkDir {
 
     /// Removes all but the input.
     pub fn clear(&self, left: &[OsString]) -> io::Result<()> {
-        let links: &[PathBuf] = self.input.as_ref().map_or(&[], |input| &input.links);
-        for name in left {
-            if !links.iter().any(|link| link.file_name() == Some(name)) {
-                remove_any(&self.work.join(name))?;
-            }
+        for name in left.iter().filter(|name| !self.is_input(name)) {
+            remove_any(&self.work.join(name))?;
         }
-        fs::remove_file(self.file("stdout"))
+        remove_any(&self.file("stdout"))
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use procfs::process::{Process, Stat, StatFlags};
+use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, Signal, getpid, kill_process};
 
 use super::monitor::Sample;
@@ -12,6 +13,10 @@ pub const MAXRSS_PER_KIB: u64 = 1;
 /// The stack's size is a limit that programs inherit.
 pub fn stack_flag(_megabytes: u64, _is_msvc: bool) -> Option<String> {
     None
+}
+
+pub fn memory_file() -> Option<std::fs::File> {
+    Some(memfd_create("stdout", MemfdFlags::CLOEXEC).ok()?.into())
 }
 
 /// Makes the helper the parent of any descendant whose own parent has ended.

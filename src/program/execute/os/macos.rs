@@ -28,6 +28,10 @@ pub fn stack_flag(megabytes: u64, _is_msvc: bool) -> Option<String> {
     Some(format!("-Wl,-stack_size,{:#x}", megabytes.min(MAX_STACK_MB) << 20))
 }
 
+pub fn memory_file() -> Option<std::fs::File> {
+    None
+}
+
 /// macOS gives every orphan to launchd, so only the program's process group can be followed.
 pub fn adopt_orphans() -> std::io::Result<()> {
     Ok(())

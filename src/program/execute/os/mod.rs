@@ -5,6 +5,7 @@
 //! | Item | Job |
 //! |---|---|
 //! | `Spawner::start`, `Spawner::run` | run one [`Request`] after another, and leave no process alive |
+//! | `Spawner::memory_file` | a file in memory that programs can print to, where the system has those |
 //! | `confined_words`, `spawn_confined`, `SYSTEM_PATHS` | hold a program to its [`Access`], where there is a sandbox |
 //! | `catch_interrupts` | make Ctrl-C and its like set the flag in `base::interrupt` |
 //! | `crash_name` | say what a [`Termination::Crashed`] code means |
@@ -93,9 +94,17 @@ pub struct Request {
     pub invocation: Invocation,
     pub folder: OsString,
     pub stdin: Option<OsString>,
-    /// A new file for standard output. Without one, it joins standard error.
-    pub stdout: Option<OsString>,
+    pub stdout: Stdout,
     pub limits: ProcessLimits,
+}
+
+/// Where a program's standard output goes.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Stdout {
+    WithStderr,
+    NewFile(OsString),
+    /// To [`Spawner::memory_file`].
+    Memory,
 }
 
 impl Request {
@@ -106,8 +115,9 @@ impl Request {
             None => Stdio::null(),
         };
         let stdout: Stdio = match &self.stdout {
-            Some(path) => File::create_new(path)?.into(),
-            None => stderr.try_clone()?.into(),
+            Stdout::WithStderr => stderr.try_clone()?.into(),
+            Stdout::NewFile(path) => File::create_new(path)?.into(),
+            Stdout::Memory => Stdio::inherit(),
         };
         let mut command = self.invocation.command();
         command.current_dir(&self.folder).stdin(stdin).stdout(stdout).stderr(stderr);

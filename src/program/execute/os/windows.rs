@@ -25,7 +25,7 @@ use windows_sys::Win32::System::Threading as threading;
 
 use super::job_object::{JobObject, enter_own_job, memory_of};
 use super::monitor::{Monitor, Sample, TICK};
-use super::{ProcessResult, Request, SCRATCH_PREFIX, Termination};
+use super::{ProcessResult, Request, SCRATCH_PREFIX, Stdout, Termination};
 use crate::base::disk::parent;
 use crate::base::{interrupt, show};
 use crate::program::execute::stderr::StderrReader;
@@ -110,6 +110,10 @@ impl Spawner {
         Ok(Self { _in_use: in_use.context("cannot make a scratch folder")? })
     }
 
+    pub fn memory_file(&self) -> Option<&File> {
+        None
+    }
+
     pub fn run(&mut self, request: &Request) -> Result<ProcessResult> {
         anyhow::ensure!(request.invocation.access.is_none(), "cowbatch has no sandbox for Windows");
         let job = JobObject::new(job::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)
@@ -188,7 +192,7 @@ fn wait(job: &JobObject, child: &mut Child, monitor: &mut Monitor, request: &Req
 
 /// Windows has no limit on a file's size, so the files of a solution's folder are watched.
 fn wrote_too_much(request: &Request) -> bool {
-    let Some(stdout) = &request.stdout else { return false };
+    let Stdout::NewFile(stdout) = &request.stdout else { return false };
     let written = fs::read_dir(&request.folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let input_size = request.stdin.as_ref().and_then(|path| fs::metadata(path).ok()).map(|input| input.len());
     let mut sizes = written.chain([stdout.into()]).filter_map(|path| Some(path.metadata().ok()?.len()));

@@ -14,6 +14,7 @@ mod helper;
 mod tree;
 mod watch;
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
@@ -27,7 +28,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use self::helper::{serve, set_stack_limit};
 use crate::base::interrupt;
-use crate::program::execute::os::{ProcessResult, Request};
+use crate::program::execute::os::{ProcessResult, Request, system};
 
 /// How soon a Ctrl-C is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -57,6 +58,8 @@ pub fn spawn_background(command: &mut Command) -> std::io::Result<Child> {
 pub struct Spawner {
     helper: Child,
     socket: BufReader<UnixStream>,
+    /// The helper's own standard output.
+    memory_file: Option<File>,
 }
 
 impl Spawner {
@@ -67,10 +70,19 @@ impl Spawner {
             ours.set_read_timeout(Some(POLL_INTERVAL))?;
             let mut command = Command::new(std::env::current_exe()?);
             command.arg(HELPER_FLAG).arg(scratch).stdin(OwnedFd::from(theirs));
-            let helper = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-            Ok(Self { helper, socket: BufReader::new(ours) })
+            let memory_file = system::memory_file();
+            let stdout: Stdio = match &memory_file {
+                Some(file) => file.try_clone()?.into(),
+                None => Stdio::null(),
+            };
+            let helper = command.stdout(stdout).stderr(Stdio::null()).spawn()?;
+            Ok(Self { helper, socket: BufReader::new(ours), memory_file })
         };
         start().context("cannot start a helper process")
+    }
+
+    pub fn memory_file(&self) -> Option<&File> {
+        self.memory_file.as_ref()
     }
 
     /// After an error, the spawner is of no further use.
