@@ -93,6 +93,7 @@ pub enum Hint {
     MayNeedFileName,
     PrintedInsteadOfFile,
     AnswerMayBeOldOutput,
+    SlowCin,
     /// These two have a file that the source names, safe to print. A thin pointer keeps each result small.
     UnlistedFile(Arc<String>),
     AbsolutePath(Arc<String>),

@@ -25,6 +25,8 @@ mod interruptions;
 mod languages;
 mod layouts;
 mod left_out;
+#[cfg(target_os = "linux")]
+mod like_a_mac;
 #[cfg(unix)]
 mod limits;
 mod logic;

@@ -9,11 +9,15 @@ use crate::base::{Hint, Judgement, Status, Verdict, regex};
 use crate::judging::matching::{Identity, NameOrigin, ProblemName};
 use crate::problems;
 use crate::program::{
-    Io, IoFiles, Limits, Program, ProgramRun, RunInput, is_plain_name, stderr_excerpt, stdout_excerpt,
+    Io, IoFiles, Limits, Program, ProgramRun, RunInput, has_slow_cin, is_plain_name, stderr_excerpt,
+    stdout_excerpt,
 };
 
 /// How many names from the case's path to offer as NAME. Folders further up are not about the problem.
 const MAX_NAMES_FROM_PATH: usize = 6;
+
+/// Even a slow `cin` reads a shorter input in a small part of the time limit.
+const LONG_INPUT_BYTES: usize = 200_000;
 
 /// In an error message.
 static INPUT_FILE: LazyLock<Regex> = LazyLock::new(|| regex(r#"\.in["':\s]"#));
@@ -83,7 +87,8 @@ impl Solution {
         let ended_well = run.failure.is_none();
         let mut judgement = run.failure.take().unwrap_or_else(|| judge(buffers));
         if judgement.verdict.status() == Status::Failed && judgement.verdict != Verdict::BadAnswer {
-            judgement.hint = judgement.hint.or_else(|| self.hint(judgement.verdict, &run, problem));
+            judgement.hint =
+                judgement.hint.or_else(|| self.hint(judgement.verdict, &run, problem, test.input));
             judgement.stderr = stderr_excerpt(&run.stderr);
             let printed =
                 run.unused_stdout.or_else(|| if ended_well { None } else { stdout_excerpt(&buffers.output) });
@@ -102,7 +107,13 @@ impl Solution {
         }
     }
 
-    fn hint(&self, verdict: Verdict, run: &ProgramRun, problem: &Identity) -> Option<Hint> {
+    fn hint(&self, verdict: Verdict, run: &ProgramRun, problem: &Identity, input: &[u8]) -> Option<Hint> {
+        if verdict == Verdict::TimeLimit
+            && input.len() >= LONG_INPUT_BYTES
+            && self.program.binary().is_some_and(|binary| has_slow_cin(&binary))
+        {
+            return Some(Hint::SlowCin);
+        }
         if verdict == Verdict::NoOutput && run.unused_stdout.is_some() {
             return Some(Hint::PrintedInsteadOfFile);
         }

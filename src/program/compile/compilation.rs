@@ -16,7 +16,6 @@ use super::identity::{identify, targets_msvc};
 use super::precompile::Precompiler;
 use super::profile::{Profile, Target};
 use super::support_files::SupportFiles;
-use super::toolchain;
 use crate::base::disk::here;
 use crate::base::{Verdict, as_on_grader, show};
 use crate::program::HandIn;
@@ -59,6 +58,8 @@ pub struct Compilation<'a> {
     /// The arguments that add the files which were handed in with the source.
     pub helpers: Vec<String>,
     pub build_files: Option<SupportFiles>,
+    /// What is compiled from the build's folder, in the place of the user's file.
+    pub copy: Option<Vec<u8>>,
 }
 
 impl<'a> Compilation<'a> {
@@ -75,14 +76,20 @@ impl<'a> Compilation<'a> {
         let grader_flags = if target == Target::OnlyGrader { support.grader_flags(language) } else { None };
         let mut arguments =
             split(&format!("{} {profile_flags} {}", language.compile, grader_flags.unwrap_or_default()))?;
-        let compiler = toolchain::resolve(arguments.remove(0).as_ref(), &language.folder)
+        let compiler = support
+            .compiler(arguments.remove(0).as_ref(), &language.folder, profile)
             .with_context(|| format!("cannot compile {}", language.name))?;
         let identity = identify(compiler.words[0].as_ref(), language);
         let is_msvc = targets_msvc(&identity);
         let further_flags = support.further_flags(profile, os::stack_flag(stack_mb, is_msvc), is_msvc);
         let further_arguments = split(&format!("{further_flags} {}", language.list_files))?;
         let (helpers, build_files) = (Vec::new(), SupportFiles::unpack(support.build_files(profile))?);
+        // A trial is in no file of the user's.
+        let copy = support
+            .copy_to_compile(source, &compiler)
+            .or_else(|| source.is_copy.then(|| source.bytes.clone()));
         Ok(Self {
+            copy,
             source,
             language,
             profile,
@@ -213,10 +220,7 @@ impl<'a> Compilation<'a> {
         let draft = cache::draft()?;
         let dir = draft.path();
         let mut compiled = self.language.support.compiled_path(self.source);
-        // A trial is in no file of the user's, so it too is compiled from a copy.
-        if compiled.is_relative() || self.source.is_copy {
-            let bytes =
-                if compiled.is_relative() { self.source.text().into() } else { self.source.bytes.clone() };
+        if let Some(bytes) = &self.copy {
             compiled = dir.join(compiled.file_name().unwrap_or_default());
             fs::write(&compiled, bytes).with_context(|| format!("cannot write {}", show(&compiled)))?;
         }
@@ -256,6 +260,7 @@ impl<'a> Compilation<'a> {
     /// The files whose change or arrival must bring a new build. `None` if they are not known.
     fn files_read(&self, dir: &Path, precompiled: Option<&Path>) -> Option<Vec<PathBuf>> {
         let mut files: Vec<PathBuf> = self.language.support.files_read(self, dir)?;
+        files.retain(|file| !file.starts_with(dir));
         if let Some(precompiled) = precompiled {
             files.retain(|file| !file.starts_with(precompiled));
             files.extend(cache::files_read(precompiled)?);

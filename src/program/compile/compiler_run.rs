@@ -9,6 +9,7 @@ use super::toolchain;
 use crate::base::{Judgement, Verdict, show};
 use crate::program::execute::os::{ProcessResult, Termination};
 use crate::program::execute::{STDERR_LINES, excerpt_with_cause};
+use crate::program::languages::lack_in;
 use crate::program::source::Source;
 
 /// Why there is no build.
@@ -62,7 +63,8 @@ impl CompilerRun {
         if cfg!(windows) && !self.draft.path().as_os_str().is_ascii() && cannot_write {
             return anyhow!(r"the compiler cannot use a path that is not ASCII; set XDG_CACHE_HOME and TMP to a plain folder, such as C:\temp").into();
         }
-        if let Some(advice) = toolchain::fault_in(&self.messages.to_str_lossy(), tool) {
+        let messages = self.messages.to_str_lossy();
+        if let Some(advice) = toolchain::fault_in(&messages, tool).or_else(|| lack_in(&messages)) {
             return anyhow!(advice).into();
         }
         let has_ended = matches!(self.result.termination, Termination::Exited(_));
@@ -74,7 +76,7 @@ impl CompilerRun {
                 stderr: Some(excerpt_with_cause(&self.messages, 2 * STDERR_LINES).into()),
                 ..judgement
             }),
-            messages: self.messages.to_str_lossy().into_owned(),
+            messages: messages.into_owned(),
             needs_newer_standard: false,
             was_stopped: !has_ended,
         }

@@ -166,6 +166,10 @@ impl LanguageSupport for Java {
         source.code().classes.file_name().into()
     }
 
+    fn copy_to_compile(&self, source: &Source, _: &Invocation) -> Option<Vec<u8>> {
+        Some(source.text().into())
+    }
+
     fn precompiler(&self, compilation: &Compilation) -> Option<Precompiler> {
         if compilation.tool() != "javac" {
             return None;

@@ -15,10 +15,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 pub use self::configured::{LanguageSettings, Languages};
+pub use self::cpp::like_grader::{INSTALL_GCC, has_slow_cin, lack_in};
 pub use self::debuggers::{Debuggee, Debugger};
 use crate::base::{Finding, Judgement, Location};
 use crate::problems::grader::Refusal;
-use crate::program::compile::{Compilation, CompilerFile, CompilerRun, Precompiler};
+use crate::program::compile::{Compilation, CompilerFile, CompilerRun, Precompiler, resolve};
 use crate::program::execute::os::Invocation;
 use crate::program::sandbox::Installation;
 use crate::program::source::Source;
@@ -120,6 +121,11 @@ pub trait LanguageSupport: Sync {
         Ok(None)
     }
 
+    /// How to start the compiler that its command names.
+    fn compiler(&self, name: &Path, folder: &Path, profile: Profile) -> Result<Invocation> {
+        resolve(name, folder)
+    }
+
     /// If `tool` is one of its own, what that needs in a sandbox beyond the files that were installed with it.
     fn installation(&self, tool: &Invocation) -> Option<Installation> {
         None
@@ -170,9 +176,14 @@ pub trait LanguageSupport: Sync {
         Vec::new()
     }
 
-    /// The source's path as the compiler gets it. For a bare name, a copy of that name is compiled.
+    /// The source's path as the compiler gets it. A copy takes only the file's name from it.
     fn compiled_path(&self, source: &Source) -> PathBuf {
         source.path.clone()
+    }
+
+    /// What to compile a copy of, if the compiler would not take the user's own file.
+    fn copy_to_compile(&self, source: &Source, compiler: &Invocation) -> Option<Vec<u8>> {
+        None
     }
 
     /// `None` unless something can be precompiled that leaves the program's meaning as it is.

@@ -1,5 +1,6 @@
 //! C and C++, with GCC or clang.
 
+pub mod like_grader;
 mod own_headers;
 mod sanitizer;
 mod warnings;
@@ -16,9 +17,9 @@ use crate::base::disk::{here, parent};
 use crate::base::{Finding, FindingKind, Location, printable, show};
 use crate::problems::grader::{BrokenRule, CPP_STANDARD, Refusal};
 use crate::program::compile::{
-    Compilation, CompilerFile, CompilerRun, Precompiler, Product, Target, dependencies,
+    Compilation, CompilerFile, CompilerRun, Precompiler, Product, Target, dependencies, locate, resolve,
 };
-use crate::program::execute::os::path_for_tools;
+use crate::program::execute::os::{Invocation, path_for_tools};
 use crate::program::source::Source;
 
 use crate::program::{Executor, Profile};
@@ -101,6 +102,21 @@ pub enum CFamily {
 }
 
 impl LanguageSupport for CFamily {
+    fn resolve_tool(&self, tool: &Path, folder: &Path) -> Result<Option<Invocation>> {
+        if *self == Self::C || tool != Path::new("g++") {
+            return Ok(None);
+        }
+        Ok(like_grader::real_gcc(folder).map(Invocation::of))
+    }
+
+    /// A Mac's own `g++` has the sanitizers, and the GCC that takes its place has none.
+    fn compiler(&self, name: &Path, folder: &Path, profile: Profile) -> Result<Invocation> {
+        match profile {
+            Profile::Checked | Profile::CheckedFast => locate(name, folder).map(Invocation::of),
+            _ => resolve(name, folder),
+        }
+    }
+
     fn version_flags(&self, compiler: CompilerFile) -> &[&str] {
         if compiler == CompilerFile::Script { &[] } else { &["--version"] }
     }
@@ -167,12 +183,22 @@ impl LanguageSupport for CFamily {
     }
 
     fn build_file_flags(&self, compilation: &Compilation) -> Vec<OsString> {
-        let Some(headers) = &compilation.build_files else { return Vec::new() };
-        own_headers::flags(&headers.folder, compilation.profile, compilation.source)
+        let mut flags: Vec<OsString> = Vec::new();
+        if compilation.copy.is_some() {
+            flags.extend(["-iquote".into(), path_for_tools(parent(&compilation.source.path)).into()]);
+        }
+        if let Some(headers) = &compilation.build_files {
+            flags.extend(own_headers::flags(&headers.folder, compilation.profile, compilation.source));
+        }
+        flags
     }
 
     fn compiled_path(&self, source: &Source) -> PathBuf {
         path_for_tools(parent(&source.path)).join(source.path.file_name().unwrap_or_default())
+    }
+
+    fn copy_to_compile(&self, source: &Source, compiler: &Invocation) -> Option<Vec<u8>> {
+        like_grader::without_x86_targets(source, compiler)
     }
 
     fn precompiler(&self, compilation: &Compilation) -> Option<Precompiler> {

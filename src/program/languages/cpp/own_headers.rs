@@ -3,9 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::base::disk::parent;
 use crate::program::Profile;
-use crate::program::execute::os::path_for_tools;
 use crate::program::languages::Files;
 use crate::program::source::Source;
 
@@ -40,11 +38,8 @@ pub fn flags(folder: &Path, profile: Profile, source: &Source) -> Vec<OsString> 
     if profile.has_own_checks() {
         flags.extend(include(folder, OWN_CHECKS));
     }
-    if source.is_copy {
-        flags.extend(["-iquote".into(), path_for_tools(parent(&source.path)).into()]);
-        if text.contains("cowbatch_") {
-            flags.extend(include(folder, TRIAL));
-        }
+    if source.is_copy && text.contains("cowbatch_") {
+        flags.extend(include(folder, TRIAL));
     }
     flags
 }
