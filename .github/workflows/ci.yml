@@ -59,8 +59,32 @@ jobs:
           name: ${{ matrix.name }}
           path: ${{ matrix.name }}
 
+  wheel:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: test
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-latest, name: linux }
+          - { os: macos-latest, name: macos }
+          - { os: macos-latest, name: macos-intel, target: x86_64-apple-darwin }
+          - { os: windows-latest, name: windows, flags: -C target-feature=+crt-static }
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+      RUSTFLAGS: ${{ matrix.flags }}
+    steps:
+      - uses: actions/checkout@v6
+      - if: matrix.target
+        run: rustup target add "$TARGET"
+      - run: scripts/build-wheel ${TARGET:+"$TARGET"}
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheel-${{ matrix.name }}
+          path: target/wheels/*.whl
+
   release:
-    needs: build
+    needs: [build, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write
