@@ -116,6 +116,11 @@ pub fn tail(bytes: &[u8], most: usize) -> Option<String> {
     }
 }
 
+/// The number of the line that holds the byte at `offset`, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
 /// The first few items, and how many more there are.
 pub fn list(items: impl IntoIterator<Item = String>) -> String {
     const MAX_LISTED: usize = 5;

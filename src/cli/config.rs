@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{CompareMode, Megabytes, Seconds, Tolerance, comparison};
-use crate::base::{accesses, decode_lossy, disk, printable, show};
+use crate::base::{accesses, decode_lossy, disk, line_at, printable, show};
 use crate::cases::discover::Pattern;
 use crate::judging::{Config, JudgeSpec, ProgramSpec, Settings};
 use crate::problems::canonical;
@@ -84,11 +84,11 @@ pub fn load(named: Option<&Path>) -> Result<Config> {
     ensure!(size <= MAX_MB * MB, "{} is larger than the limit of {MAX_MB} MB for settings", show(path));
     let bytes = disk::read(path).with_context(|| format!("cannot read {}", show(path)))?;
     let text = decode_lossy(&bytes);
-    let line_at = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    let place = |offset: usize| format!("{}: line {}", show(path), line_at(offset) + 1);
+
+    let place = |offset: usize| format!("{}: line {}", show(path), line_at(&text, offset));
     let file: File = toml::from_str(&text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = text.lines().nth(line_at(offset)).unwrap_or_default();
+        let line = text.lines().nth(line_at(&text, offset) - 1).unwrap_or_default();
         anyhow!("{}: {}", place(offset), explain(&error, line))
     })?;
 

@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::contest::UsacoDownload;
 use super::editors::cph_problem;
 use super::scoring::Subtask;
-use crate::base::{accesses, decode_lossy, disk, printable, regex, show};
+use crate::base::{accesses, decode_lossy, disk, line_at, printable, regex, show};
 use crate::problems::catalogue::{self, ListedProblem};
 
 const VERSION: u32 = 1;
@@ -177,10 +177,6 @@ impl Page {
             format!("{start}_{round}{year}")
         })
     }
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
 impl StatedInput {

@@ -1,4 +1,4 @@
-//! The reports of `grade`: a table, CSV, JSON, and a page for each submitter.
+//! The reports of `grade`: a table, CSV and JSON.
 
 use std::io::{self, Write};
 

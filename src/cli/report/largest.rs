@@ -68,11 +68,11 @@ impl LargestResult<'_> {
                 DebugNote::Unchecked { .. } | DebugNote::NoSanitizers { has_own_checks: false, .. }
             )
         };
-        self.has_checks && self.language() != Some("python") && !self.found.notes.iter().any(is_gap)
+        self.has_checks && self.can_overflow() && !self.found.notes.iter().any(is_gap)
     }
 
-    fn language(&self) -> Option<&str> {
-        self.plan.solution().map(|solution| &*solution.program.language.name)
+    fn can_overflow(&self) -> bool {
+        !self.plan.solution().is_some_and(|solution| solution.program.language.has_big_integers)
     }
 
     fn notes(&self) -> Vec<String> {
@@ -82,7 +82,7 @@ impl LargestResult<'_> {
             sentences.push(format!("not tried, since no such input kept all the bounds: {shapes}"));
         }
         sentences.extend(self.found.notes.iter().map(ToString::to_string));
-        if !self.has_checks && self.language() != Some("python") {
+        if !self.has_checks && self.can_overflow() {
             sentences.push("overflows were not looked for, since this solution has no checked build; a --reference finds those that change the answer".to_owned());
         }
         if self.found.small_input.is_none() {

@@ -14,10 +14,10 @@ struct Pair<'a> {
 }
 
 /// Gives a message if it applies.
-type Observation = fn(&Pair) -> Option<String>;
+type Explanation = fn(&Pair) -> Option<String>;
 
 /// Each kind of finding. The first that applies counts.
-const OBSERVATIONS: [(FindingKind, Observation); 7] = [
+const EXPLANATIONS: [(FindingKind, Explanation); 7] = [
     (Spacing, spacing),
     (LetterCase, letter_case),
     (WrappedTo32Bits, wrapped),
@@ -35,7 +35,7 @@ pub fn finding(answer: &[u8], output: &[u8]) -> Option<Finding> {
         answer_lines: lines(&answer),
         output_lines: lines(&output),
     };
-    OBSERVATIONS.iter().find_map(|(kind, observe)| Some(Finding::new(*kind, observe(&pair)?, None)))
+    EXPLANATIONS.iter().find_map(|(kind, observe)| Some(Finding::new(*kind, observe(&pair)?, None)))
 }
 
 fn tokens(text: &[u8]) -> Vec<&[u8]> {

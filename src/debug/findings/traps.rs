@@ -17,7 +17,7 @@ const MAX_WARNINGS: usize = 3;
 
 /// What happens when a trap is mended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Evidence {
+enum MendEffect {
     AllPass,
     OutputChanges,
     None,
@@ -29,9 +29,9 @@ impl TestedSolution<'_, '_> {
         let mut mends: Vec<Finding> = Vec::new();
         for (evidence, finding) in findings(&self.trials, copies, &self.trial_tests()) {
             match evidence {
-                Evidence::AllPass => mends.push(finding),
-                Evidence::OutputChanges => result.findings.push(finding),
-                Evidence::None => warnings.push(finding),
+                MendEffect::AllPass => mends.push(finding),
+                MendEffect::OutputChanges => result.findings.push(finding),
+                MendEffect::None => warnings.push(finding),
             }
         }
         known.has_mend = !mends.is_empty();
@@ -40,7 +40,7 @@ impl TestedSolution<'_, '_> {
 }
 
 /// The best borne out first. One with no evidence is only a warning. `tests` are the smallest first.
-fn findings(trials: &Trials, copies: &Copies, tests: &[TrialTest]) -> Vec<(Evidence, Finding)> {
+fn findings(trials: &Trials, copies: &Copies, tests: &[TrialTest]) -> Vec<(MendEffect, Finding)> {
     let (own, workers) = (&trials.solution.program, trials.setup.workers);
     let (Some(source), traps) = (own.source.as_deref(), copies.editor.traps()) else { return Vec::new() };
     let failing = tests.iter().find(|test| test.fails());
@@ -49,24 +49,26 @@ fn findings(trials: &Trials, copies: &Copies, tests: &[TrialTest]) -> Vec<(Evide
             let program = own.trial(Profile::Trial, traps[index].mend.applied_to(copies.text));
             program.filter(|program| !trials.must_stop() && program.prepare(worker.as_mut()).is_ok())
         });
-    let mut found: Vec<(Evidence, Finding)> = Vec::new();
+    let mut found: Vec<(MendEffect, Finding)> = Vec::new();
     for (index, trap) in traps.iter().enumerate() {
         let evidence = match (mended.get(index), failing) {
             (Some(Some(program)), Some(failing)) => evidence(trials, trap, program, failing, tests),
-            _ => Evidence::None,
+            _ => MendEffect::None,
         };
         let shown = match evidence {
-            Evidence::AllPass => format!(" With that, {}.", all_pass(tests.len())),
-            Evidence::OutputChanges => {
+            MendEffect::AllPass => format!(" With that, {}.", all_pass(tests.len())),
+            MendEffect::OutputChanges => {
                 " That changes the wrong output, but some tests still fail.".to_owned()
             }
-            Evidence::None if trap.is_often_harmless || found.len() >= MAX_MENDED + MAX_WARNINGS => continue,
-            Evidence::None => String::new(),
+            MendEffect::None if trap.is_often_harmless || found.len() >= MAX_MENDED + MAX_WARNINGS => {
+                continue;
+            }
+            MendEffect::None => String::new(),
         };
         let finding = Finding {
             edited_code: trap.mend.edited_line(),
-            input: failing.filter(|_| evidence != Evidence::None).and_then(TrialTest::path),
-            is_warning: evidence == Evidence::None,
+            input: failing.filter(|_| evidence != MendEffect::None).and_then(TrialTest::path),
+            is_warning: evidence == MendEffect::None,
             ..Finding::new(trap.kind, trap.sentence.clone() + &shown, Some(source.at_line(trap.mend.line)))
         };
         found.push((evidence, finding));
@@ -81,14 +83,14 @@ fn evidence(
     mended: &Program,
     failing: &TrialTest,
     tests: &[TrialTest],
-) -> Evidence {
+) -> MendEffect {
     let (run, output_hash) = {
         let worker = &mut *trials.setup.workers.worker();
         (trials.run(worker, mended, failing), XxHash3_64::oneshot(&worker.buffers.output))
     };
     let passes = run.judgement.verdict.is_fine();
     if passes && trials.passes_all(mended, tests.iter()) {
-        return Evidence::AllPass;
+        return MendEffect::AllPass;
     }
     let helps = match trap.is_often_harmless {
         true => {
@@ -99,5 +101,5 @@ fn evidence(
                 && (run.judgement.verdict != failing.verdict || Some(output_hash) != failing.output_hash)
         }
     };
-    if helps { Evidence::OutputChanges } else { Evidence::None }
+    if helps { MendEffect::OutputChanges } else { MendEffect::None }
 }

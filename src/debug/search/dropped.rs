@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::reference::NoAnswer;
 use super::tester::Failure;
-use super::tools::Refusal;
+use super::tools::NotAccepted;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DropReason {
     UnfitChecker,
     /// The text is the program's label, here and for the validator.
     Reference(String, NoAnswer),
-    Validator(String, Refusal),
+    Validator(String, NotAccepted),
     NotJudged,
 }
 

@@ -63,18 +63,18 @@ impl Tools {
 #[derive(Clone, PartialEq)]
 pub enum ToolFault {
     Reference { label: String, test: PathBuf, verdict: Verdict, cause: String },
-    Validator { label: String, test: PathBuf, refusal: Refusal, cause: String },
+    Validator { label: String, test: PathBuf, refusal: NotAccepted, cause: String },
 }
 
 /// How a validator came not to exit with 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Refusal {
+pub enum NotAccepted {
     NotStarted,
     Crashed,
     Rejected,
 }
 
-impl Refusal {
+impl NotAccepted {
     pub fn verb(self) -> &'static str {
         match self {
             Self::NotStarted => "could not be run on",
@@ -89,12 +89,12 @@ pub(super) fn validate(
     validator: &Program,
     worker: &mut Worker,
     input: &[u8],
-) -> Option<(Refusal, Judgement)> {
+) -> Option<(NotAccepted, Judgement)> {
     let given = RunInput { input, io: Io::Stdio, ..RunInput::default() };
     let (executor, output) = (&mut worker.buffers.executor, worker.buffers.output.to_mut());
     let run = match validator.run(executor, Limits::TOOL, &[], given, output) {
         Ok(run) => run,
-        Err(failure) => return Some((Refusal::NotStarted, failure)),
+        Err(failure) => return Some((NotAccepted::NotStarted, failure)),
     };
     if run.termination == Termination::Exited(KATTIS_ACCEPTS) {
         return None;
@@ -102,5 +102,5 @@ pub(super) fn validate(
     // A validator may reject by a failed assertion, but any other exception or signal is its own fault.
     let is_assertion = run.stderr.contains_str("Assertion") || run.stderr.contains_str("assertion");
     let has_crashed = run.has_crashed() && !is_assertion;
-    Some((if has_crashed { Refusal::Crashed } else { Refusal::Rejected }, run.failure?))
+    Some((if has_crashed { NotAccepted::Crashed } else { NotAccepted::Rejected }, run.failure?))
 }

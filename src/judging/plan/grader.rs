@@ -19,7 +19,7 @@ pub struct GraderCheck {
 }
 
 /// A solution's run on one test, to be held against a run with only what the grader offers.
-struct Trial<'a> {
+struct IoTrial<'a> {
     plan: &'a Plan,
     solution: &'a Solution,
     buffers: &'a mut Buffers,
@@ -33,7 +33,8 @@ impl Plan {
         let (Some(solution), true) = (self.solution(), self.problem.has_grader_rules()) else {
             return GraderCheck::default();
         };
-        let (program, mut trial) = (&solution.program, Trial { plan: self, solution, buffers, test, first });
+        let (program, mut trial) =
+            (&solution.program, IoTrial { plan: self, solution, buffers, test, first });
         let mut check = GraderCheck { refusals: program.refusals(), warning: None };
         if !first.has_output {
             return check;
@@ -76,7 +77,7 @@ impl Plan {
     }
 }
 
-impl Trial<'_> {
+impl IoTrial<'_> {
     fn broken_rule(&mut self, download: &UsacoDownload) -> Option<Refusal> {
         let code = self.solution.program.code();
         let mut files = code.live_literals().filter(|literal| literal.is_io_file());

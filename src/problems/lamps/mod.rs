@@ -1,7 +1,7 @@
 //! Party Lamps: the states that N lamps can be in after exactly C presses of four buttons.
 //!
 //! Every button treats lamp k and lamp k + 6 alike, so a state is a [`LampPattern`] of six lamps.
-//! docs/problems.md says why sixteen sets of buttons are all that needs trying.
+//! docs/internals.md says why sixteen sets of buttons are all that needs trying.
 
 mod check;
 mod generate;

@@ -28,10 +28,6 @@ pub enum Profile {
 }
 
 impl Profile {
-    pub fn is_trial(self) -> bool {
-        matches!(self, Self::Trial | Self::QuickTrial)
-    }
-
     pub fn is_checked(self) -> bool {
         matches!(self, Self::Checked | Self::CheckedFast) || self.has_own_checks()
     }

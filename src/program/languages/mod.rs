@@ -58,6 +58,8 @@ pub struct Language {
     pub checked_environment: &'static [(&'static str, &'static str)],
     /// Its runtime runs out of memory before it can report that a large stack is full.
     pub hides_stack_overflow: bool,
+    /// Its whole numbers grow as needed, so none can overflow.
+    pub has_big_integers: bool,
     /// `None` if `debug` cannot edit its sources.
     pub edit_budget: Option<EditBudget>,
     /// The name and the text of a program that shows whether its tools work.
@@ -99,6 +101,7 @@ impl Language {
             start_up_files: &[],
             checked_environment: &[],
             hides_stack_overflow: false,
+            has_big_integers: false,
             edit_budget: None,
             sample: None,
             support,

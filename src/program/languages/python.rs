@@ -71,6 +71,7 @@ pub fn language() -> Language {
         tools: &["python", "py"],
         install: ["winget install Python.Python.3.12", "xcode-select --install", "sudo apt install python3"],
         is_interpreted: true,
+        has_big_integers: true,
         // The first lets the copy import the modules beside the source.
         start_up_files: &[
             ("sitecustomize.py", include_str!("support/sitecustomize.py")),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::code::Code;
-use super::literals::{Literal, Usage};
+use super::literals::{Literal, Purpose};
 
 /// Only the first literals of a source are tried as the name of its input file.
 const MAX_GUESSES: usize = 8;
@@ -37,7 +37,7 @@ impl Literal {
         let is_local =
             LOCAL_INPUTS.iter().chain(&LOCAL_OUTPUTS).any(|name| self.text.eq_ignore_ascii_case(name));
         is_local
-            || self.usage == Usage::ProblemName
+            || self.purpose == Purpose::ProblemName
             || self.text.ends_with(".in")
             || self.text.ends_with(".out")
     }
@@ -55,7 +55,7 @@ impl Literal {
 
     fn stem_before(&self, ending: &str) -> Option<&str> {
         let stem =
-            if self.usage == Usage::ProblemName { &self.text } else { self.text.strip_suffix(ending)? };
+            if self.purpose == Purpose::ProblemName { &self.text } else { self.text.strip_suffix(ending)? };
         if is_plain_name(stem) && !stem.contains([' ', '{', '%']) { Some(stem) } else { None }
     }
 
@@ -70,7 +70,7 @@ impl Literal {
 impl Code {
     /// Each NAME whose `NAME.in` it reads. A generator opens that too, but to write it.
     pub fn inputs_read(&self) -> Vec<String> {
-        let read = self.live_literals().filter(|literal| literal.usage != Usage::Written);
+        let read = self.live_literals().filter(|literal| literal.purpose != Purpose::Written);
         distinct(read.filter_map(|literal| literal.stem_before(".in")))
     }
 }

@@ -24,13 +24,13 @@ static QUOTED_WORD: LazyLock<Regex> = LazyLock::new(|| regex(r#"["']([^\s"'\\+,(
 pub struct Literal {
     pub text: String,
     pub line: usize,
-    pub usage: Usage,
+    pub purpose: Purpose,
     /// Whether it is under an `#ifdef` that is off on the grader, or may be.
     pub is_off: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Usage {
+pub enum Purpose {
     /// As in `setIO("paint")`.
     ProblemName,
     Written,
@@ -53,28 +53,28 @@ impl Literal {
         if is_code || text.is_empty() || text.len() > MAX_LENGTH || text.contains('\n') {
             return None;
         }
-        let usage = usage(node)?;
+        let purpose = purpose(node)?;
         let text = if start.contains(['r', 'R']) { text.to_owned() } else { text.replace(r"\\", r"\") };
-        Some(Self { text: text.trim_start_matches("./").to_owned(), line: node.line(), usage, is_off })
+        Some(Self { text: text.trim_start_matches("./").to_owned(), line: node.line(), purpose, is_off })
     }
 
     /// For a line in a language that has no grammar here.
     pub fn quoted_words(code: &str, line: usize) -> Vec<Self> {
-        let usage = if code.contains("create(") { Usage::Written } else { Usage::Other };
+        let purpose = if code.contains("create(") { Purpose::Written } else { Purpose::Other };
         let words = QUOTED_WORD.captures_iter(code).map(|found| found[1].trim_start_matches("./").to_owned());
-        words.map(|text| Self { text, line, usage, is_off: false }).collect()
+        words.map(|text| Self { text, line, purpose, is_off: false }).collect()
     }
 }
 
 /// `None` for a string that is only printed.
-fn usage(string: Node) -> Option<Usage> {
-    let Some(arguments) = arguments_around(string) else { return Some(Usage::Other) };
+fn purpose(string: Node) -> Option<Purpose> {
+    let Some(arguments) = arguments_around(string) else { return Some(Purpose::Other) };
     let name = callee(arguments);
     if PRINTERS.contains(&name) {
         return None;
     }
     if HELPERS.contains(&&*name.to_lowercase()) && string.index == arguments.items().next()?.index {
-        return Some(Usage::ProblemName);
+        return Some(Purpose::ProblemName);
     }
     let is_mode = |argument: Node| {
         let mode = argument.child("value").unwrap_or(argument).text();
@@ -84,7 +84,7 @@ fn usage(string: Node) -> Option<Usage> {
     let outer = arguments.parent().and_then(arguments_around).map_or("", callee);
     let is_writer = WRITERS.iter().any(|writer| name.ends_with(writer) || outer.ends_with(writer));
     let is_written = is_writer || (name.ends_with("open") && arguments.items().nth(1).is_some_and(is_mode));
-    Some(if is_written { Usage::Written } else { Usage::Other })
+    Some(if is_written { Purpose::Written } else { Purpose::Other })
 }
 
 fn arguments_around(value: Node) -> Option<Node> {

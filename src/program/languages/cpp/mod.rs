@@ -175,7 +175,10 @@ impl LanguageSupport for CFamily {
     }
 
     fn build_files(&self, profile: Profile) -> Files {
-        if *self == Self::Cpp || profile.is_checked() || profile.is_trial() {
+        if *self == Self::Cpp
+            || profile.is_checked()
+            || matches!(profile, Profile::Trial | Profile::QuickTrial)
+        {
             own_headers::FILES
         } else {
             &[]
