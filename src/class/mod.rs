@@ -1,5 +1,6 @@
 //! A class's hand-ins: who the submitters are, which problem each source is for, and their scores.
 
+mod copies;
 mod download;
 mod earlier;
 mod names;

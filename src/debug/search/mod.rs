@@ -1,5 +1,6 @@
 //! Searching for an input that breaks a solution, and making it small.
 
+mod answer_pattern;
 mod descent;
 mod dropped;
 mod engine;

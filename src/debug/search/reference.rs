@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::answer_pattern::AnswerPattern;
 use super::engine::Setup;
 use super::official::OfficialTests;
 use super::tools::{REFERENCE, ToolFault};
-use crate::base::{Judgement, Tokens, Verdict, as_on_grader, interrupt};
+use crate::base::{Judgement, Verdict, as_on_grader, interrupt};
 use crate::judging::{Comparison, Evaluation, Judge, Plan, Solution, Surroundings, TestData, Worker};
 use crate::program::{Io, Limits, Program};
 
@@ -139,54 +140,4 @@ impl Reference {
         }
         Ok(answer)
     }
-}
-
-/// What all the official answers have in common. A statement may promise that a solution exists,
-/// which no input shows; but where none does, a reference tends to print -1, a huge number or nothing.
-#[derive(Clone, Default)]
-struct AnswerPattern {
-    may_be_empty: bool,
-    may_be_negative: bool,
-    largest: i64,
-    has_words: bool,
-}
-
-impl AnswerPattern {
-    /// What programs use for infinity is at least this.
-    const HUGE: i64 = 999_999_999;
-    const MAX_TOKENS_SEEN: usize = 100_000;
-
-    fn of(tests: &OfficialTests) -> Option<Self> {
-        let answers: Vec<&Vec<u8>> = tests.0.iter().filter_map(|test| test.answer.as_ref()).collect();
-        let mut pattern = Self::default();
-        for answer in &answers {
-            pattern.may_be_empty |= answer.trim_ascii().is_empty();
-            for token in Tokens::new(answer).take(Self::MAX_TOKENS_SEEN) {
-                match whole_number(token.bytes) {
-                    Some(number) => {
-                        pattern.may_be_negative |= number < 0;
-                        pattern.largest = pattern.largest.max(number);
-                    }
-                    None => pattern.has_words = true,
-                }
-            }
-        }
-        if answers.len() >= 3 { Some(pattern) } else { None }
-    }
-
-    fn fits(&self, answer: &[u8]) -> bool {
-        let fits = |token: &[u8]| match whole_number(token) {
-            Some(number) => {
-                (number >= 0 || self.may_be_negative)
-                    && (number < Self::HUGE || self.largest > Self::HUGE / 1000)
-            }
-            None => self.has_words || token.iter().all(|byte| b"0123456789.".contains(byte)),
-        };
-        (self.may_be_empty || !answer.trim_ascii().is_empty())
-            && Tokens::new(answer).all(|token| fits(token.bytes))
-    }
-}
-
-fn whole_number(token: &[u8]) -> Option<i64> {
-    str::from_utf8(token).ok()?.parse().ok()
 }

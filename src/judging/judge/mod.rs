@@ -2,6 +2,7 @@
 
 mod built_in;
 mod checker;
+mod checker_proof;
 mod compare;
 mod convention;
 mod given;
