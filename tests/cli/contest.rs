@@ -10,7 +10,8 @@ fn a_typed_input_runs_on_the_local_build_and_nothing_is_written() {
     let tree = Tree::new(&[("s.cpp", source)]);
     assert_eq!(tree.typing("run - s.cpp", "21\r\n").exits(0).warns("n is 21").out, "42");
     tree.typing("run -s s.cpp -", "7").exits(1).says("14").warns("runtime-error on this input");
-    assert_eq!(tree.typing("run - s.cpp --format json", "4").exits(0).document()["output_text"], "8");
+    let report = tree.typing("run - s.cpp --format json", "4").exits(0).document();
+    assert_eq!((&report["output_text"], &report["cases"][0]["stderr"]), (&"8".into(), &"n is 4".into()));
     tree.typing("run - s.cpp --watch", "1").exits(2).warns("runs once");
     tree.typing("run -", "1").exits(2).warns("takes one source");
     tree.write("s.cpp", "int main() { x; }").typing("run - s.cpp", "1").exits(1).warns("compile-error");

@@ -37,8 +37,13 @@ fn pass_on(bytes: &[u8], mut out: impl Write + IsTerminal) -> io::Result<()> {
     out.flush()
 }
 
-pub fn json(json: Json<impl Write>, plan: &Plan, evaluation: &Evaluation, output: &[u8]) -> io::Result<()> {
-    let (mut json, judgement) = (json.showing_all_stderr(true), &evaluation.judgement);
-    json.record(&Record::new(judgement, plan.solver_name().solution(), evaluation.usage))?;
+pub fn json(
+    mut json: Json<impl Write>,
+    plan: &Plan,
+    evaluation: &Evaluation,
+    output: &[u8],
+) -> io::Result<()> {
+    let record = Record::new(&evaluation.judgement, plan.solver_name().solution(), evaluation.usage);
+    json.record(&Record { stderr: evaluation.judgement.stderr.as_deref(), ..record })?;
     json.end(&serde_json::json!({ "output_text": output.to_str_lossy() }))
 }
