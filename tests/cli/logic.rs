@@ -164,6 +164,19 @@ fn python_s_slips_are_named() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_misspelt_word_is_mended_from_the_reference_s_answer() {
+    needs!(PYTHON);
+    let right = "n = int(input())\nif n > 5:\n    print('Bessie')\nelse:\n    print(n)\n";
+    let wrong = right.replace("Bessie", "Besise");
+    let tree = Tree::new(&[("t/1.in", "3\n"), ("t/2.in", "7\n"), ("t/3.in", "9\n"), ("right.py", right)]);
+    let report = tree.write("a.py", wrong).json("debug t -s a.py --reference right.py").document();
+    let first = &report["findings"][0];
+    assert_eq!(first["line"], 3, "{report}");
+    assert!(first["message"].as_str().unwrap().contains("`'Bessie'` in place of `'Besise'`"), "{first}");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn edits_work_in_a_source_of_any_form() {
     needs!("g++");

@@ -46,8 +46,9 @@ impl TestedSolution<'_, '_> {
             None
         } else {
             let worker = &mut *self.setup.workers.worker();
+            let answer = smallest.answer(worker)?;
             self.trials.run(worker, &self.solution.program, smallest);
-            Mismatch::of(&worker.answer, &worker.buffers.output)
+            Mismatch::of(&answer, &worker.buffers.output)
         };
         if let Some((_, found)) = &result.small_input
             && let Failure { case: case @ CaseData { answer: Some(_), .. }, .. } = &found.failure

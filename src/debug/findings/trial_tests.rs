@@ -79,6 +79,14 @@ impl<'a> TrialTest<'a> {
         if let TrialInput::Official(job) = &self.input { Some(job.input_path()) } else { None }
     }
 
+    /// Empty if a checker judges without one.
+    pub fn answer(&self, worker: &mut Worker) -> Option<Vec<u8>> {
+        match &self.input {
+            TrialInput::Official(job) => Some(job.read_case(worker).ok()?.answer.unwrap_or_default()),
+            TrialInput::Made(case) => Some(case.answer.clone().unwrap_or_default()),
+        }
+    }
+
     pub fn is_small(&self) -> bool {
         self.bytes <= if self.verdict == Verdict::TimeLimit { TINY_BYTES } else { BYTES_PER_RUN }
     }
