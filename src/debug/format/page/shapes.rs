@@ -25,7 +25,8 @@ impl Shape {
             Self::Random => "random values",
             Self::Largest => "the largest values",
             Self::ManyTests => "the most sub-tests",
-            Self::Equal => "equal values",
+            // Values that must be distinct cannot be equal.
+            Self::Equal => "equal or evenly spaced values",
             Self::Ascending => "ascending values",
             Self::Descending => "descending values",
             Self::Extremes => "the least and the largest values",
