@@ -37,17 +37,13 @@ pub fn real_gcc(folder: &Path) -> Option<PathBuf> {
         return None;
     }
     let usual = locate("g++".as_ref(), folder).ok()?;
-    let names =
-        GCC_VERSIONS.rev().flat_map(|version| [format!("g++-{version}"), format!("g++-mp-{version}")]);
-    let installed: Vec<PathBuf> = names.filter_map(|name| which::which(name).ok()).collect();
-    let is_usual = |gcc: &PathBuf| same_file::is_same_file(gcc, &usual).unwrap_or(false);
-    if installed.is_empty() || installed.iter().any(is_usual) {
-        return None;
-    }
+    // This comes first, since each name below is a search of PATH, which under WSL has Windows' slow folders too.
     if !reply(Command::new(usual).arg("--version"))?.contains_str("clang") {
         return None;
     }
-    installed.into_iter().find(|gcc| finds_its_headers(gcc))
+    let names =
+        GCC_VERSIONS.rev().flat_map(|version| [format!("g++-{version}"), format!("g++-mp-{version}")]);
+    names.filter_map(|name| which::which(name).ok()).find(|gcc| finds_its_headers(gcc))
 }
 
 /// After an update of macOS, an older GCC often does not.
