@@ -23,7 +23,7 @@ pub use self::execute::{
     Executor, Io, IoFiles, Limits, MB, RunInput, stderr_excerpt, stdout_excerpt, temporary_folder,
     undo_windows_line_ends,
 };
-pub use self::languages::{EditBudget, INSTALL_GCC, Language, LanguageSettings, Languages, has_slow_cin};
+pub use self::languages::{EditBudget, Language, LanguageSettings, Languages, has_slow_cin, how_to_get_gcc};
 pub use self::sandbox::{HandIn, PROBE_FLAG, Sandbox, serve_as_probe};
 pub use self::source::{
     Code, Construct, Grammar, Node, Source, Tree, Variable, Variables, edited_bytes, is_plain_name,

@@ -7,7 +7,7 @@ use crate::base::{Hint, count, printable, show};
 use crate::cases::discover::{CaseAnswer, NotAnswer};
 use crate::cases::store::StoreWarning;
 use crate::judging::{CaseResult, CaseWarning, SetupWarning};
-use crate::program::INSTALL_GCC;
+use crate::program::how_to_get_gcc;
 
 impl Display for Hint {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
@@ -21,7 +21,7 @@ impl Display for Hint {
             Self::UnlistedFile(path) => return write!(out, "the source names {path}, but a case's folder holds only the case; if that is data which the program needs, put files = ['{path}'] in cowbatch.toml"),
             Self::AbsolutePath(path) => return write!(out, "the source opens {path}, which is not the case's file and is not on the grader; give only the file's name"),
             Self::Confined(line) => return write!(out, "a hand-in may use only its own files and its case's folder, and this one was refused something: {line}"),
-            Self::SlowCin => return write!(out, "this was built with clang's libc++, whose cin is many times slower than the grader's; install GCC with `{INSTALL_GCC}`, and cowbatch uses it in the place of a `g++` that is clang"),
+            Self::SlowCin => return write!(out, "this was built with clang's libc++, whose cin is many times slower than the grader's; {}", how_to_get_gcc()),
             Self::AnswerMayBeOldOutput => "this .out was taken as the answer; if it is only an old output, `--overwrite` replaces it and keeps a backup",
         })
     }

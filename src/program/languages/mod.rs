@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 pub use self::configured::{LanguageSettings, Languages};
-pub use self::cpp::like_grader::{INSTALL_GCC, has_slow_cin, lack_in};
+pub use self::cpp::like_grader::{has_slow_cin, how_to_get_gcc, lack_in};
 pub use self::debuggers::{Debuggee, Debugger};
 use crate::base::{Finding, Judgement, Location};
 use crate::problems::grader::Refusal;

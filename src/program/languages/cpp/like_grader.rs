@@ -15,7 +15,7 @@ use crate::program::compile::locate;
 use crate::program::execute::os::Invocation;
 use crate::program::source::{Source, edited_bytes};
 
-pub const INSTALL_GCC: &str = if cfg!(target_os = "macos") {
+const INSTALL_GCC: &str = if cfg!(target_os = "macos") {
     "brew install gcc"
 } else if cfg!(windows) {
     "winget install BrechtSanders.WinLibs.POSIX.UCRT"
@@ -80,7 +80,8 @@ pub fn lack_in(messages: &str) -> Option<String> {
     let lacks_gnu_header = ["'ext/pb_ds/", "'ext/rope'", "'bits/extc++.h'"].into_iter().any(is_missing);
     if lacks_gnu_header {
         return Some(format!(
-            "the source uses a header of GCC's, such as pb_ds, which the grader has and this clang lacks; install GCC with `{INSTALL_GCC}`, and cowbatch uses it in the place of a `g++` that is clang"
+            "the source uses a header of GCC's, such as pb_ds, which the grader has and this clang lacks; {}",
+            how_to_get_gcc()
         ));
     }
     let lacks_x86_header =
@@ -89,6 +90,10 @@ pub fn lack_in(messages: &str) -> Option<String> {
         return Some("the source uses x86 instructions, which the grader has and this processor lacks; put that code under `#ifdef __x86_64__`, with plain code after `#else`".to_owned());
     }
     None
+}
+
+pub fn how_to_get_gcc() -> String {
+    format!("install GCC with `{INSTALL_GCC}`, and cowbatch uses it in the place of a `g++` that is clang")
 }
 
 /// Whether the executable reads with the `cin` of libc++.
